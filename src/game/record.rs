@@ -1,0 +1,66 @@
+//! The story of a game that has ended. The history file and the web protocol both carry it as
+//! JSON, so its field names are fixed.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Day, Game, Night, Role, SEATS, Winner};
+use crate::plain;
+
+pub type GameId = u64;
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Record {
+    pub game: GameId,
+    /// RFC 3339, in UTC.
+    pub finished_at: String,
+    pub lobby: LobbyLabel,
+    pub passengers: [Passenger; SEATS],
+    pub nights: Vec<Night>,
+    pub days: Vec<Day>,
+    /// `None` if the game was abandoned.
+    pub winner: Option<Winner>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct LobbyLabel {
+    pub id: u32,
+    pub name: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Passenger {
+    pub name: String,
+    pub npc: bool,
+    /// The role at the end of the game.
+    pub role: Role,
+}
+
+impl Game {
+    /// `sitters` gives each seat's name, and whether an NPC sits there.
+    pub fn record(
+        &self,
+        game: GameId,
+        finished_at: String,
+        lobby: LobbyLabel,
+        sitters: [(String, bool); SEATS],
+    ) -> Record {
+        let passengers = std::array::from_fn(|seat| {
+            let (name, npc) = sitters[seat].clone();
+            Passenger { name, npc, role: self.roles[seat] }
+        });
+        let (nights, days) = (self.nights.clone(), self.days.clone());
+        Record { game, finished_at, lobby, passengers, nights, days, winner: self.winner }
+    }
+}
+
+impl Record {
+    /// Whether every seat exists and every name is plain text. A file may have been edited.
+    pub fn is_sound(&self) -> bool {
+        let by_night = self.nights.iter().flat_map(|n| n.heard.iter().chain([&n.victim]));
+        let by_day = self.days.iter().flat_map(|day| &day.accused);
+        let names = self.passengers.iter().map(|p| &p.name).chain([&self.lobby.name]);
+        by_night.chain(by_day).all(|&seat| seat < SEATS)
+            && !names.flat_map(|name| name.chars()).any(plain::is_unsafe)
+    }
+}

@@ -1,0 +1,53 @@
+//! Keeps users' text plain: nothing in it may break a line, steer a terminal or reverse its
+//! neighbours.
+
+/// Makes `text` safe to put on one line of a protocol, a terminal or a log.
+pub fn one_line(text: &str) -> String {
+    text.chars()
+        .filter(|&c| !is_direction_override(c))
+        .map(|c| if is_control(c) { ' ' } else { c })
+        .collect()
+}
+
+/// Repeats a piece of someone's input in an error message: safe, short and in quotes.
+pub fn quoted(text: &str) -> String {
+    let start = cut(text, 32);
+    let more = if start.len() < text.len() { "..." } else { "" };
+    format!("\"{}{more}\"", one_line(start))
+}
+
+/// The longest start of `text` that fits in `bytes` and splits no character.
+pub fn cut(text: &str, bytes: usize) -> &str {
+    &text[..text.floor_char_boundary(bytes)]
+}
+
+/// Whether a reader would see nothing at all.
+pub fn is_blank(text: &str) -> bool {
+    text.chars().all(|c| c.is_whitespace() || is_invisible(c))
+}
+
+/// Whether `c` could break a line, steer a terminal or reverse its neighbours.
+pub fn is_unsafe(c: char) -> bool {
+    is_control(c) || is_direction_override(c)
+}
+
+/// Control characters, with Unicode's own line and paragraph separators.
+fn is_control(c: char) -> bool {
+    c.is_control() || matches!(c, '\u{2028}' | '\u{2029}')
+}
+
+/// Embeddings, overrides and isolates: they change the direction of the text after them.
+fn is_direction_override(c: char) -> bool {
+    matches!(c, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}')
+}
+
+/// Unicode's Default_Ignorable_Code_Point property, and the empty Braille cell.
+pub fn is_invisible(c: char) -> bool {
+    matches!(
+        c as u32,
+        0xAD | 0x34F | 0x61C | 0x115F..=0x1160 | 0x17B4..=0x17B5 | 0x180B..=0x180F
+            | 0x200B..=0x200F | 0x202A..=0x202E | 0x2060..=0x206F | 0x2800 | 0x3164
+            | 0xFE00..=0xFE0F | 0xFEFF | 0xFFA0 | 0xFFF0..=0xFFF8 | 0x1BCA0..=0x1BCA3
+            | 0x1D173..=0x1D17A | 0xE0000..=0xE0FFF
+    )
+}
