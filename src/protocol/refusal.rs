@@ -1,0 +1,44 @@
+//! Why a request was not carried out. A refused request changes nothing.
+
+use serde::Serialize;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Refusal {
+    pub code: ErrorCode,
+    /// A sentence for a person to read.
+    pub reason: String,
+}
+
+/// The rooms protocol sends the number, and the web protocol the name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum ErrorCode {
+    Malformed = 1,
+    UnknownCommand = 2,
+    NotLoggedIn = 3,
+    NoSuchLobby = 4,
+    LobbyFull = 5,
+    AlreadyInLobby = 6,
+    NotInLobby = 7,
+    NotAdmin = 8,
+    GameRunning = 9,
+    NoSuchPlayer = 10,
+    BadVote = 11,
+    TooLong = 12,
+    TooFast = 13,
+    ServerFull = 14,
+    BadToken = 15,
+    Unsupported = 16,
+}
+
+impl ErrorCode {
+    pub fn because(self, reason: impl Into<String>) -> Refusal {
+        Refusal { code: self, reason: reason.into() }
+    }
+}
+
+impl From<Refusal> for super::Event {
+    fn from(refusal: Refusal) -> Self {
+        super::Event::Refused { refusal, command: None }
+    }
+}

@@ -1,0 +1,36 @@
+//! The values of an envelope's `cmd`.
+
+// From the client.
+pub const LOGIN: &str = "login";
+pub const RESUME: &str = "resume";
+pub const RENAME: &str = "rename";
+pub const WHISPER: &str = "whisper";
+pub const CREATE_LOBBY: &str = "createLobby";
+pub const JOIN_LOBBY: &str = "joinLobby";
+pub const LEAVE_LOBBY: &str = "leaveLobby";
+pub const LIST_LOBBIES: &str = "listLobbies";
+pub const LIST_PLAYERS: &str = "listPlayers";
+pub const LIST_GAMES: &str = "listGames";
+pub const START_GAME: &str = "startGame";
+pub const VOTE: &str = "vote";
+pub const PING: &str = "ping";
+pub const QUIT: &str = "quit";
+
+// From both sides.
+pub const CHAT: &str = "chat";
+pub const HIGH_SCORES: &str = "highScores";
+
+// From the server.
+pub const WELCOME: &str = "welcome";
+pub const RENAMED: &str = "renamed";
+pub const NOTICE: &str = "notice";
+pub const CHATS: &str = "chats";
+pub const LOBBY: &str = "lobby";
+pub const LOBBIES: &str = "lobbies";
+pub const LOBBY_CHANGED: &str = "lobbyChanged";
+pub const LOBBY_CLOSED: &str = "lobbyClosed";
+pub const GAME: &str = "game";
+pub const GAMES: &str = "games";
+pub const PONG: &str = "pong";
+pub const ERROR: &str = "error";
+pub const BYE: &str = "bye";
