@@ -1,0 +1,154 @@
+//! The history file: one line of JSON for each finished game, only ever appended to.
+//! `docs/history.md` describes the format.
+
+use std::fs::{File, TryLockError};
+use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
+use std::path::{Path, PathBuf};
+
+use log::{error, warn};
+use serde::{Deserialize, Serialize};
+
+use crate::game::{GameId, Record};
+use crate::plain::one_line;
+use crate::protocol::FinishedGame;
+use crate::registry::Results;
+
+const VERSION: u32 = 1;
+
+/// Far more than a game needs. It keeps a file with no line breaks out of memory.
+const MAX_LINE_BYTES: u64 = 1024 * 1024;
+
+#[derive(Serialize)]
+struct Line<'a> {
+    version: u32,
+    #[serde(flatten)]
+    record: &'a Record,
+}
+
+/// What every format version has.
+#[derive(Deserialize)]
+struct Header {
+    version: u32,
+    game: Option<GameId>,
+}
+
+pub struct History {
+    path: PathBuf,
+    /// Locked, to keep other servers out. `None` until it could be opened for writing.
+    file: Option<File>,
+}
+
+/// Another server holds the file's lock.
+pub struct InUse;
+
+impl History {
+    /// Opens the file and reads its games. Trouble with the disk is logged, and play goes on.
+    pub fn open(path: &Path) -> Result<(History, Results), InUse> {
+        let shown = path.display();
+        let file = match open_locked(path) {
+            Ok(file) => Some(file),
+            Err(TryLockError::WouldBlock) => return Err(InUse),
+            Err(TryLockError::Error(error)) => {
+                error!("Cannot write to the history file {shown}: {error}. Games are not saved.");
+                None
+            }
+        };
+        let mut results = Results::default();
+        // A file that cannot be written may still be read.
+        let readable = file.as_ref().map_or_else(|| File::open(path), File::try_clone);
+        if path.is_file()
+            && let Err(error) = readable.and_then(|file| load(path, file, &mut results))
+        {
+            error!("Cannot read the history file {shown}: {error}");
+        }
+        Ok((History { path: path.into(), file }, results))
+    }
+
+    /// Returns true once the games are on the disk.
+    pub fn save(&mut self, records: &[Record]) -> bool {
+        let outcome = self.append(records);
+        if let Err(error) = &outcome {
+            for Record { game, .. } in records {
+                error!(
+                    "Game {game} is not saved: cannot write to {}: {error}",
+                    self.path.display()
+                );
+            }
+        }
+        outcome.is_ok()
+    }
+
+    fn append(&mut self, records: &[Record]) -> io::Result<()> {
+        let file = match &mut self.file {
+            Some(file) => file,
+            None => self.file.insert(open_locked(&self.path)?),
+        };
+        let mut lines = Vec::new();
+        if !ends_with_line_break(file)? {
+            lines.push(b'\n');
+        }
+        for record in records {
+            serde_json::to_writer(&mut lines, &Line { version: VERSION, record })?;
+            lines.push(b'\n');
+        }
+        file.write_all(&lines)?;
+        file.sync_data()
+    }
+}
+
+fn open_locked(path: &Path) -> Result<File, TryLockError> {
+    let file = File::options().read(true).append(true).create(true).open(path);
+    let file = file.map_err(TryLockError::Error)?;
+    file.try_lock()?;
+    // A new file's name is safe only once its folder is synced, which Windows does not offer.
+    if let Some(folder) = std::path::absolute(path).ok().as_deref().and_then(Path::parent) {
+        let _ = File::open(folder).and_then(|folder| folder.sync_all());
+    }
+    Ok(file)
+}
+
+/// False after a torn write, whose remains must not run into the next line.
+fn ends_with_line_break(file: &mut File) -> io::Result<bool> {
+    let mut last = [b'\n'];
+    if file.metadata()?.len() > 0 {
+        file.seek(SeekFrom::End(-1))?;
+        file.read_exact(&mut last)?;
+    }
+    Ok(last == [b'\n'])
+}
+
+fn load(path: &Path, file: File, results: &mut Results) -> io::Result<()> {
+    let mut input = BufReader::new(file);
+    let mut line = Vec::new();
+    for number in 1_u64.. {
+        line.clear();
+        if (&mut input).take(MAX_LINE_BYTES).read_until(b'\n', &mut line)? == 0 {
+            break;
+        }
+        let is_torn = !line.ends_with(b"\n") && input.skip_until(b'\n')? == 0;
+        let json = line.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(&line).trim_ascii();
+        if !json.is_empty()
+            && let Err(problem) = load_line(json, results)
+        {
+            let problem = if is_torn { "it is torn off".into() } else { one_line(&problem) };
+            warn!("Skipped line {number} of {}: {problem}", path.display());
+        }
+    }
+    Ok(())
+}
+
+fn load_line(json: &[u8], results: &mut Results) -> Result<(), String> {
+    let damaged = |error| format!("it is damaged ({error})");
+    let Header { version, game } = serde_json::from_slice(json).map_err(damaged)?;
+    // Even a game that we cannot read keeps its number.
+    results.note_game_id(game.unwrap_or(0));
+    if version != VERSION {
+        return Err(format!("it has format version {version}, and this server reads {VERSION}"));
+    }
+    let record: Record = serde_json::from_slice(json).map_err(damaged)?;
+    if !record.is_sound() {
+        return Err("it is damaged (a seat or a name is not valid)".into());
+    }
+    results.add(FinishedGame { record, saved: true });
+    Ok(())
+}

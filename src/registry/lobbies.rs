@@ -1,0 +1,223 @@
+//! Lobbies open, fill, empty and close.
+
+use std::collections::VecDeque;
+use std::time::Instant;
+
+use super::table::Table;
+use super::{Answer, ClientId, Registry, names};
+use crate::game::SEATS;
+use crate::protocol::{Chat, ErrorCode, Event, LobbyId, LobbyInfo, Member, Refusal, Topic};
+
+const MAX_RESERVED_BY_ONE: usize = 16;
+/// Keeps the list of lobbies well within what an outbox holds.
+const MAX_RESERVED: usize = 1000;
+
+#[derive(Default)]
+pub(super) struct Lobby {
+    pub name: String,
+    /// In the order of joining, so the admin is the first.
+    pub members: Vec<ClientId>,
+    /// The connection that keeps a lobby open until somebody joins it.
+    reserved_by: Option<ClientId>,
+    pub chats: VecDeque<(Instant, Chat)>,
+    pub lines_said: u64,
+    /// The running game, or else the last one.
+    pub table: Option<Box<Table>>,
+}
+
+impl Lobby {
+    pub fn running_game(&self) -> Option<&Table> {
+        self.table.as_deref().filter(|table| table.is_running())
+    }
+}
+
+impl Registry {
+    pub(super) fn create_lobby(&mut self, id: ClientId, name: &str) -> Answer {
+        self.check_not_in_a_lobby(id)?;
+        let default_name = || names::with_suffix(&self.clients[&id].name, "'s lobby");
+        let lobby = self.open_lobby(names::clean(name).unwrap_or_else(default_name), None);
+        self.add_member(lobby, id);
+        Ok(Event::Done)
+    }
+
+    /// Opens a lobby without joining it.
+    pub(super) fn reserve_lobby(&mut self, id: ClientId, name: &str) -> Answer {
+        let reserved = self.lobbies.values().filter_map(|lobby| lobby.reserved_by);
+        if reserved.clone().filter(|&holder| holder == id).count() >= MAX_RESERVED_BY_ONE {
+            return Err(ErrorCode::ServerFull.because(format!(
+                "You hold {MAX_RESERVED_BY_ONE} rooms that nobody has joined. Join one of them."
+            )));
+        }
+        if reserved.count() >= MAX_RESERVED {
+            let reason = format!("The server has {MAX_RESERVED} empty rooms. Join one of them.");
+            return Err(ErrorCode::ServerFull.because(reason));
+        }
+        let name = names::clean(name).unwrap_or_else(|| "Unnamed room".into());
+        let lobby = self.open_lobby(name, Some(id));
+        self.publish_lobby(lobby);
+        Ok(Event::Reserved(lobby))
+    }
+
+    /// With a `name`, the client also logs in or renames, but only if it may join.
+    pub(super) fn join_lobby(
+        &mut self,
+        id: ClientId,
+        lobby: LobbyId,
+        name: Option<&str>,
+    ) -> Answer {
+        let wanted = self.find_lobby(lobby)?;
+        self.check_not_in_a_lobby(id)?;
+        if wanted.running_game().is_some() {
+            let reason = format!("Lobby {lobby} is playing. Join it when its game is over.");
+            return Err(ErrorCode::GameRunning.because(reason));
+        }
+        if wanted.members.len() == SEATS {
+            return Err(ErrorCode::LobbyFull.because(format!("Lobby {lobby} is full.")));
+        }
+        if let Some(name) = name.filter(|&name| name.is_empty() || name != self.clients[&id].name) {
+            self.give_name(id, name);
+        }
+        self.add_member(lobby, id);
+        let joined = format!("{} has joined lobby {lobby}", self.clients[&id].name);
+        self.notify_lobby(lobby, Topic::Lobby, joined);
+        self.send_backlog(lobby, id, self.now);
+        Ok(Event::Done)
+    }
+
+    pub(super) fn leave_lobby(&mut self, id: ClientId, lobby: Option<LobbyId>) -> Answer {
+        let lobby = self.own_lobby(id, lobby)?;
+        self.client_mut(id).lobby = None;
+        self.send(vec![id], Event::YourLobby(None));
+        let left = format!("{} has left lobby {lobby}", self.clients[&id].name);
+        self.notify_lobby(lobby, Topic::Lobby, left);
+        self.remove_member(lobby, id);
+        Ok(Event::Done)
+    }
+
+    pub fn list_lobbies(&self) -> Event {
+        Event::Lobbies {
+            lobbies: self.lobbies.keys().map(|&lobby| self.lobby_info(lobby)).collect(),
+            outside: self.outside_any_lobby().map(|(_, client)| client.name.clone()).collect(),
+        }
+    }
+
+    pub(super) fn list_members(&self, id: ClientId, lobby: LobbyId) -> Answer {
+        let you = self.find_lobby(lobby)?.members.iter().position(|&member| member == id);
+        Ok(Event::Members { lobby: self.lobby_info(lobby), you })
+    }
+
+    fn open_lobby(&mut self, name: String, reserved_by: Option<ClientId>) -> LobbyId {
+        self.last_lobby += 1;
+        self.lobbies.insert(self.last_lobby, Lobby { name, reserved_by, ..Lobby::default() });
+        self.last_lobby
+    }
+
+    fn add_member(&mut self, lobby: LobbyId, id: ClientId) {
+        self.client_mut(id).lobby = Some(lobby);
+        self.lobby_mut(lobby).reserved_by = None;
+        self.lobby_mut(lobby).members.push(id);
+        self.publish_lobby(lobby);
+        if self.lobbies[&lobby].members == [id] {
+            let name = &self.clients[&id].name;
+            self.announce(format!("New Lobby created by {name}. This lobby's ID:  {lobby}"));
+        }
+    }
+
+    pub(super) fn remove_member(&mut self, lobby: LobbyId, id: ClientId) {
+        let members = &mut self.lobby_mut(lobby).members;
+        let was_admin = members[0] == id;
+        members.retain(|&member| member != id);
+        let admin = members.first().copied();
+        self.tickets.retain(|_, holder| *holder != id);
+
+        let Some(admin) = admin else { return self.close_lobby(lobby) };
+        if was_admin {
+            let news = format!("{} is now the admin of lobby {lobby}", self.clients[&admin].name);
+            self.notify_lobby(lobby, Topic::Lobby, news);
+        }
+        self.leave_table(lobby, id);
+        self.publish_lobby(lobby);
+    }
+
+    /// Puts a new connection in the place of an old one.
+    pub(super) fn replace_member(&mut self, lobby: LobbyId, old: ClientId, new: ClientId) {
+        self.tickets.retain(|_, holder| *holder != old);
+        let lobby = self.lobby_mut(lobby);
+        let seats = lobby.table.iter_mut().flat_map(|table| table.players.iter_mut().flatten());
+        for place in lobby.members.iter_mut().chain(seats).filter(|place| **place == old) {
+            *place = new;
+        }
+    }
+
+    pub(super) fn close_lobby(&mut self, lobby: LobbyId) {
+        if self.lobbies[&lobby].running_game().is_some() {
+            self.archive_game(lobby);
+        }
+        self.lobbies.remove(&lobby);
+        self.send(self.everyone(), Event::LobbyClosed(lobby));
+    }
+
+    pub(super) fn close_reserved_lobbies(&mut self, holder: ClientId) {
+        let held = self.lobbies.iter().filter(|(_, lobby)| lobby.reserved_by == Some(holder));
+        for lobby in held.map(|(&id, _)| id).collect::<Vec<LobbyId>>() {
+            self.close_lobby(lobby);
+        }
+    }
+
+    /// Keeps the lobby up to date for its members, and in everyone's list.
+    pub(super) fn publish_lobby(&mut self, lobby: LobbyId) {
+        let info = self.lobby_info(lobby);
+        self.send(self.lobbies[&lobby].members.clone(), Event::YourLobby(Some(info.clone())));
+        self.send(self.everyone(), Event::LobbyChanged(info));
+    }
+
+    pub(super) fn notify_lobby(&mut self, lobby: LobbyId, topic: Topic, text: String) {
+        self.notify(self.lobbies[&lobby].members.clone(), topic, text);
+    }
+
+    pub(super) fn lobby_info(&self, id: LobbyId) -> LobbyInfo {
+        let lobby = &self.lobbies[&id];
+        let members = lobby.members.iter().map(|member| &self.clients[member]);
+        LobbyInfo {
+            id,
+            name: lobby.name.clone(),
+            is_playing: lobby.running_game().is_some(),
+            members: members
+                .map(|client| Member {
+                    name: client.name.clone(),
+                    connected: client.link.is_connected,
+                })
+                .collect(),
+        }
+    }
+
+    /// The client's lobby. If the request named one, it must be that.
+    pub(super) fn own_lobby(
+        &self,
+        id: ClientId,
+        named: Option<LobbyId>,
+    ) -> Result<LobbyId, Refusal> {
+        match (self.clients[&id].lobby, named) {
+            (own, Some(named)) if own != Some(named) => {
+                self.find_lobby(named)?;
+                Err(ErrorCode::NotInLobby.because(format!("You are not in lobby {named}.")))
+            }
+            (own, _) => own.ok_or_else(|| ErrorCode::NotInLobby.because("You are not in a lobby.")),
+        }
+    }
+
+    fn check_not_in_a_lobby(&self, id: ClientId) -> Result<(), Refusal> {
+        self.clients[&id].lobby.map_or(Ok(()), |own| {
+            Err(ErrorCode::AlreadyInLobby.because(format!("You are already in lobby {own}.")))
+        })
+    }
+
+    fn find_lobby(&self, lobby: LobbyId) -> Result<&Lobby, Refusal> {
+        let missing = || ErrorCode::NoSuchLobby.because(format!("There is no lobby {lobby}."));
+        self.lobbies.get(&lobby).ok_or_else(missing)
+    }
+
+    pub(super) fn lobby_mut(&mut self, lobby: LobbyId) -> &mut Lobby {
+        self.lobbies.get_mut(&lobby).expect("the lobby is open")
+    }
+}

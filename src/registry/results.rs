@@ -1,0 +1,70 @@
+//! What is kept in memory of finished games: the latest few, and each player's score.
+
+use std::cmp::Reverse;
+use std::collections::{HashMap, VecDeque};
+use std::sync::Arc;
+
+use super::names;
+use crate::game::{GameId, Role, Winner};
+use crate::protocol::{FinishedGame, Score};
+
+const LISTED_GAMES: usize = 50;
+const LISTED_SCORES: usize = 100;
+
+#[derive(Default)]
+pub struct Results {
+    last_game: GameId,
+    latest: VecDeque<Arc<FinishedGame>>,
+    /// By [`names::key`], so that "Anna" and "anna" are one player.
+    scores: HashMap<String, Score>,
+}
+
+impl Results {
+    pub fn add(&mut self, game: FinishedGame) {
+        let record = &game.record;
+        self.note_game_id(record.game);
+        if let Some(winner) = record.winner {
+            for player in record.passengers.iter().filter(|passenger| !passenger.npc) {
+                let has_won = player.role.is_human() == (winner == Winner::Humans);
+                let score = self.scores.entry(names::key(&player.name)).or_default();
+                score.name.clone_from(&player.name);
+                score.games += 1;
+                score.wins += u64::from(has_won);
+                score.original_ghost_wins +=
+                    u64::from(has_won && player.role == Role::OriginalGhost);
+            }
+        }
+        if self.latest.len() == LISTED_GAMES {
+            self.latest.pop_front();
+        }
+        self.latest.push_back(Arc::new(game));
+    }
+
+    /// Keeps a number from being given to a new game.
+    pub fn note_game_id(&mut self, id: GameId) {
+        self.last_game = self.last_game.max(id);
+    }
+
+    pub(super) fn next_game_id(&mut self) -> GameId {
+        self.last_game = self.last_game.saturating_add(1);
+        self.last_game
+    }
+
+    pub fn latest(&self) -> Vec<Arc<FinishedGame>> {
+        self.latest.iter().cloned().collect()
+    }
+
+    /// Most wins first, then most wins as the original ghost, then fewest games.
+    pub fn high_scores(&self) -> Vec<Score> {
+        fn rank<'a>(score: &&'a Score) -> impl Ord + use<'a> {
+            (Reverse(score.wins), Reverse(score.original_ghost_wins), score.games, &score.name)
+        }
+        let mut scores: Vec<&Score> = self.scores.values().collect();
+        if scores.len() > LISTED_SCORES {
+            scores.select_nth_unstable_by_key(LISTED_SCORES, rank);
+            scores.truncate(LISTED_SCORES);
+        }
+        scores.sort_by_key(rank);
+        scores.into_iter().cloned().collect()
+    }
+}
