@@ -1,0 +1,71 @@
+//! The command line: the entry points of the binary and of the examples.
+
+mod logging;
+mod serve;
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use crate::game::simulate;
+use crate::server::options::Options;
+
+#[derive(Parser)]
+#[command(name = "night-train", version, args_conflicts_with_subcommands = true)]
+#[command(
+    args_override_self = true,
+    about = "Night Train to Budapest: six passengers hunt a ghost. With no command, this runs the server."
+)]
+struct CommandLine {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    options: Options,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    #[command(about = "Runs the server")]
+    Server {
+        /// The same as --port
+        #[arg(value_name = "PORT", conflicts_with = "port")]
+        first_port: Option<u16>,
+        #[command(flatten)]
+        options: Options,
+    },
+    /// Lets NPCs play each other, and prints how often the humans win
+    Simulate {
+        /// Games for each pairing of strategies
+        #[arg(long, default_value_t = 20_000, value_parser = clap::value_parser!(u32).range(1..))]
+        games: u32,
+        /// The same seed plays the same games
+        #[arg(long, default_value_t = 1)]
+        seed: u64,
+    },
+}
+
+/// Runs the `night-train` command with the arguments of this process.
+pub fn main() -> ExitCode {
+    let CommandLine { command, options } = CommandLine::parse();
+    match command {
+        None => exit_code(serve::run(options)),
+        Some(Command::Server { first_port, mut options }) => {
+            options.port = first_port.unwrap_or(options.port);
+            exit_code(serve::run(options))
+        }
+        Some(Command::Simulate { games, seed }) => {
+            exit_code(io::stdout().write_all(simulate::report(games, seed).as_bytes()))
+        }
+    }
+}
+
+fn exit_code(outcome: io::Result<()>) -> ExitCode {
+    match outcome {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            let _ = writeln!(io::stderr(), "{error}");
+            ExitCode::FAILURE
+        }
+    }
+}

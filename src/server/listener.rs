@@ -1,0 +1,142 @@
+//! Accepts connections, and hands each to a thread of its own.
+
+use std::io::{self, Read, Write};
+use std::net::{Shutdown, SocketAddr, TcpListener, TcpStream};
+use std::sync::Arc;
+use std::thread::{self, JoinHandle};
+use std::time::Duration;
+
+use parking_lot::{Condvar, Mutex};
+
+use super::ports::{self, Protocol};
+use super::{Context, http, threads, transport};
+use crate::protocol::{Codec, ErrorCode};
+
+/// The most that the listener waits for a client whom it turns away, or after an error.
+const MOMENT: Duration = Duration::from_millis(10);
+
+pub struct Listener {
+    socket: TcpListener,
+    protocol: Protocol,
+    context: Arc<Context>,
+    /// A descriptor held back, to tell newcomers when there are no others.
+    spare: Option<TcpListener>,
+    accepted: u64,
+}
+
+impl Listener {
+    pub fn start(
+        socket: TcpListener,
+        protocol: Protocol,
+        context: &Arc<Context>,
+    ) -> io::Result<JoinHandle<()>> {
+        let spare = socket.try_clone().ok();
+        let listener =
+            Listener { socket, protocol, context: Arc::clone(context), spare, accepted: 0 };
+        threads::spawn(format!("{protocol:?}-listener").to_lowercase(), || listener.run())
+    }
+
+    /// Only a connection wakes a thread in `accept`. Returns whether one could be made.
+    pub fn wake(address: SocketAddr) -> bool {
+        TcpStream::connect_timeout(&ports::reachable(address), 10 * MOMENT).is_ok()
+    }
+
+    fn run(mut self) {
+        loop {
+            let accepted = self.socket.accept();
+            if self.context.hub.is_shut_down() {
+                return;
+            }
+            match accepted {
+                Ok((socket, _)) => self.admit(Arc::new(socket)),
+                // Most likely we are out of descriptors: free the spare one for the next try.
+                Err(_) if self.spare.take().is_some() => {}
+                Err(error) => {
+                    self.context.hub.warn(&format!("Cannot accept a connection: {error}"));
+                    thread::sleep(MOMENT);
+                }
+            }
+        }
+    }
+
+    fn admit(&mut self, socket: Arc<TcpStream>) {
+        if self.spare.is_none() {
+            match self.socket.try_clone() {
+                Ok(spare) => self.spare = Some(spare),
+                Err(error) => return self.turn_away(&socket, &error.to_string()),
+            }
+        }
+        let Some(place) = Place::take(&self.context) else {
+            return self.turn_away(&socket, "--max-clients is reached");
+        };
+        self.accepted += 1;
+        let name = format!("{:?}-{}", self.protocol, self.accepted).to_lowercase();
+        let (protocol, handed_over) = (self.protocol, Arc::clone(&socket));
+        let handler = move || {
+            if let Err(error) = transport::serve(protocol, handed_over, &place.0) {
+                log::debug!("The connection ended: {error}");
+            }
+            drop(place);
+        };
+        if let Err(error) = threads::spawn(name, handler) {
+            self.turn_away(&socket, &error.to_string());
+        }
+    }
+
+    fn turn_away(&self, mut socket: &TcpStream, cause: &str) {
+        self.context.hub.warn(&format!("Turned a client away: {cause}"));
+        let refusal = ErrorCode::ServerFull.because("The server is full. Try again later.");
+        let last_words = match self.protocol {
+            Protocol::Text => Codec::Text.encode(&refusal.into()),
+            Protocol::Web => http::plain_response("503 Service Unavailable", &refusal.reason, ""),
+            Protocol::Rooms => crate::protocol::rooms::ko(&refusal),
+        };
+        // Closing with unread input would reset the connection, and could cost it our words.
+        let _ = socket.write_all(&last_words);
+        let _ = socket.shutdown(Shutdown::Write);
+        let _ = socket.set_read_timeout(Some(MOMENT)).and_then(|()| socket.read(&mut [0; 4096]));
+    }
+}
+
+/// Counts the handler threads.
+pub struct Attendance {
+    count: Mutex<usize>,
+    most: usize,
+    emptied: Condvar,
+}
+
+impl Attendance {
+    pub fn new(most: usize) -> Attendance {
+        Attendance { count: Mutex::new(0), most, emptied: Condvar::new() }
+    }
+
+    pub fn wait_until_empty(&self, patience: Duration) -> bool {
+        let mut count = self.count.lock();
+        self.emptied.wait_while_for(&mut count, |count| *count > 0, patience);
+        *count == 0
+    }
+}
+
+/// One handler's place in the attendance. It is given back however the thread ends.
+struct Place(Arc<Context>);
+
+impl Place {
+    fn take(context: &Arc<Context>) -> Option<Place> {
+        let mut count = context.attendance.count.lock();
+        if *count >= context.attendance.most {
+            return None;
+        }
+        *count += 1;
+        Some(Place(Arc::clone(context)))
+    }
+}
+
+impl Drop for Place {
+    fn drop(&mut self) {
+        let mut count = self.0.attendance.count.lock();
+        *count -= 1;
+        if *count == 0 {
+            self.0.attendance.emptied.notify_all();
+        }
+    }
+}

@@ -1,0 +1,103 @@
+//! The server's command line options.
+
+use std::net::IpAddr;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use crate::registry::Settings;
+
+pub const DEFAULT_PORT: u16 = 1873;
+pub const DEFAULT_HISTORY: &str = "night-train-history.jsonl";
+
+/// Long enough for any lesson, and short enough to be added to any point in time.
+const MAX_SECONDS: f64 = 1_000_000.0;
+
+#[derive(clap::Parser, Clone, Debug)]
+#[command(args_override_self = true, about = None, long_about = None)]
+pub struct Options {
+    /// Port of the text protocol; 0 takes free ports for all three protocols
+    #[arg(long, default_value_t = DEFAULT_PORT)]
+    pub port: u16,
+    /// Port for HTTP and WebSocket [default: port + 1]
+    #[arg(long, value_name = "PORT")]
+    pub web_port: Option<u16>,
+    /// Port of the rooms protocol, on TCP and UDP [default: port + 2]
+    #[arg(long, value_name = "PORT")]
+    pub rooms_port: Option<u16>,
+    /// IPv4 or IPv6 address to listen on; 0.0.0.0 lets a classroom in
+    #[arg(long, value_name = "ADDRESS", default_value = "127.0.0.1")]
+    pub bind: IpAddr,
+
+    /// Longest a night lasts
+    #[arg(long, value_name = "SECONDS", default_value = "30", value_parser = positive_seconds)]
+    night_seconds: Duration,
+    /// Longest a day lasts
+    #[arg(long, value_name = "SECONDS", default_value = "60", value_parser = positive_seconds)]
+    day_seconds: Duration,
+    /// Shortest a night or day lasts, unless its longest is less
+    #[arg(long, value_name = "SECONDS", default_value = "5", value_parser = seconds)]
+    min_phase_seconds: Duration,
+    /// Time between two pings
+    #[arg(long, value_name = "SECONDS", default_value = "4", value_parser = positive_seconds)]
+    ping_seconds: Duration,
+    /// Total silence after which a connection is closed
+    #[arg(long, value_name = "SECONDS", default_value = "120", value_parser = positive_seconds)]
+    drop_seconds: Duration,
+    /// How long a lost client's name and seat are held
+    #[arg(long, value_name = "SECONDS", default_value = "60", value_parser = seconds)]
+    resume_seconds: Duration,
+    /// Makes seats, roles and NPCs repeatable [default: random]
+    #[arg(long, value_name = "NUMBER")]
+    seed: Option<u64>,
+
+    /// Most connections at once, over all protocols
+    #[arg(long, value_name = "NUMBER", default_value_t = 5000)]
+    pub max_clients: usize,
+    /// Messages a second from one client, with a burst of five times that; 0 is off
+    #[arg(long, value_name = "NUMBER", default_value_t = 100)]
+    pub rate_limit: u32,
+    /// A further web origin that may connect, such as http://lab-12:8000; repeatable
+    #[arg(long, value_name = "ORIGIN")]
+    pub allow_origin: Vec<String>,
+
+    /// Where finished games are kept [default: night-train-history.jsonl]
+    #[arg(long, value_name = "FILE")]
+    pub history: Option<PathBuf>,
+    /// Keep finished games in memory only
+    #[arg(long, conflicts_with = "history")]
+    pub no_history: bool,
+
+    /// Log every message in and out, roles and whispers included
+    #[arg(long)]
+    pub trace: bool,
+    /// Send in small random pieces, to test how clients read
+    #[arg(long)]
+    pub split_writes: bool,
+}
+
+impl Options {
+    pub fn settings(&self, keeps_history: bool) -> Settings {
+        Settings {
+            night: self.night_seconds,
+            day: self.day_seconds,
+            min_phase: self.min_phase_seconds,
+            ping: self.ping_seconds,
+            drop_after: self.drop_seconds,
+            hold_for_resume: self.resume_seconds,
+            seed: self.seed,
+            keeps_history,
+        }
+    }
+}
+
+fn seconds(text: &str) -> Result<Duration, String> {
+    match text.parse() {
+        Ok(seconds @ 0.0..=MAX_SECONDS) => Ok(Duration::from_secs_f64(seconds)),
+        _ => Err(format!("expected seconds from 0 to {MAX_SECONDS}, such as 30 or 0.5")),
+    }
+}
+
+pub fn positive_seconds(text: &str) -> Result<Duration, String> {
+    let duration = seconds(text)?;
+    if duration.is_zero() { Err("expected more than 0 seconds".into()) } else { Ok(duration) }
+}
