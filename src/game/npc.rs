@@ -37,10 +37,10 @@ pub fn explain(view: &View, suspect: &str, rng: &mut impl Rng) -> String {
     let (most, all) = (stories.into_iter().max().unwrap_or(0), stories.iter().sum::<u32>());
     let is_tie = stories.iter().filter(|&&count| count == most).count() > 1;
     match (100 * most).checked_div(all) {
-        None => format!("{observation}. My guess is {suspect}."),
         Some(100) => format!("{observation}. With all we know, it must be {suspect}."),
-        Some(odds) if is_tie => format!("{observation}. {suspect} is as likely as any: {odds}%."),
-        Some(odds) => format!("{observation}. {suspect} fits what I know best: {odds}%."),
+        Some(odds) if !is_tie => format!("{observation}. {suspect} fits that best: {odds}%."),
+        // A ghost may find no story at all, and must not sound any different then.
+        _ => format!("{observation}. It is a close call, but I pick {suspect}."),
     }
 }
 

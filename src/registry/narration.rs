@@ -23,7 +23,7 @@ pub fn phase(seat: &SeatView) -> Vec<String> {
         _ => ("Day", "Vote for the original ghost", "Please wait, humans are active"),
     };
     vec![
-        format!("{name} {}: up to {} seconds left.", view.turn.div_ceil(2), seat.seconds_left()),
+        format!("{name} {}: up to {} s left.", view.turn.div_ceil(2), seat.seconds_left()),
         if view.choices.is_empty() {
             wait.into()
         } else {
@@ -83,7 +83,7 @@ pub fn reveal(seat: &SeatView) -> Vec<String> {
     let nights = (1..).zip(nights).map(|(number, night)| {
         let heard: Vec<&str> = night.heard.iter().map(|&n| seat.names[n].as_str()).collect();
         let heard = if heard.is_empty() { "nobody".into() } else { listed(&heard, "and") };
-        format!("In night {number}, {} was turned and {heard} heard it.", seat.names[night.victim])
+        format!("In night {number}, {} was turned; {heard} heard noise.", seat.names[night.victim])
     });
     original.into_iter().chain(nights).collect()
 }
