@@ -28,6 +28,7 @@
 //! ```
 
 pub mod cli;
+mod client;
 mod game;
 mod history;
 mod plain;

@@ -1,0 +1,3 @@
+//! The console clients.
+
+pub mod address;
