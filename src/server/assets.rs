@@ -1,7 +1,49 @@
 //! The browser client's files, compiled into the binary. Nothing else is ever served.
 
+macro_rules! browser_files {
+    ($($name:literal,)*) => {
+        &[$(($name, include_str!(concat!("../browser/", $name)))),*]
+    };
+}
+
 /// Each file's name and contents.
-const FILES: &[(&str, &str)] = &[];
+const FILES: &[(&str, &str)] = browser_files![
+    "account.js",
+    "alerts.js",
+    "base.css",
+    "chat.css",
+    "chat.js",
+    "colours.js",
+    "composer.js",
+    "connection.js",
+    "countdown.js",
+    "dom.js",
+    "engine.svg",
+    "game.js",
+    "hills.svg",
+    "icon.svg",
+    "index.html",
+    "layout.css",
+    "lobby.js",
+    "log.js",
+    "main.js",
+    "netmgr.js",
+    "panels.css",
+    "passengers.svg",
+    "platform.js",
+    "protocol.js",
+    "replay.js",
+    "scene.css",
+    "scene.js",
+    "scores.js",
+    "skyline.svg",
+    "state.js",
+    "story.js",
+    "title.svg",
+    "toast.js",
+    "train.css",
+    "wire.js",
+];
 
 /// The content type and the contents of the file at a URL's `path`.
 pub fn find(path: &str) -> Option<(&'static str, &'static str)> {

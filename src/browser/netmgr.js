@@ -1,0 +1,207 @@
+// NetMgr: one WebSocket to a Night Train server, kept alive. It pings, reconnects and resumes by
+// itself. It imports nothing, so that any page can import it.
+
+/** @typedef {{cmd: string, data: any, cmdType: number}} Envelope */
+
+const PING_MILLIS = 4000;
+const MAX_SILENT_PINGS = 2;
+const FIRST_RETRY_MILLIS = 500;
+const LONGEST_RETRY_MILLIS = 8000;
+
+/** After a `bye` for one of these reasons, coming back would undo what somebody meant to do. */
+const FINAL_GOODBYES = ['quit', 'replaced', 'kicked'];
+
+export const CmdType = Object.freeze({ RECHARGE: 0, NET: 1, OTHER: 2 });
+
+export class NetEvent extends Event {
+  /** An envelope arrived. */
+  static Net = 'net';
+  /** An envelope was sent. */
+  static Sent = 'sent';
+  /** The status changed: `cmd` is `connecting`, `connected`, `reconnecting` or `stopped`. */
+  static Status = 'status';
+
+  /**
+   * @param {string} type
+   * @param {string} cmd
+   * @param {any} data the whole envelope, or null for a change of status
+   */
+  constructor(type, cmd, data) {
+    super(type);
+    this.cmd = cmd;
+    this.data = data;
+  }
+}
+
+export class NetMgr {
+  /** @type {NetMgr | undefined} */
+  static #instance;
+
+  // An EventTarget reports a listener's exception and goes on to the next listener.
+  #events = new EventTarget();
+  /** @type {'connecting' | 'connected' | 'reconnecting' | 'stopped'} */
+  #status = 'stopped';
+  #url = '';
+  /** @type {WebSocket | null} */
+  #socket = null;
+  /** @type {string | null} */
+  #token = null;
+  #silentPings = 0;
+  #retries = 0;
+  #pingTimer = 0;
+
+  static getInstance() {
+    return (NetMgr.#instance ??= new NetMgr());
+  }
+
+  /**
+   * Connects, unless it is connected already or trying to.
+   * @param {string} host
+   * @param {number | string} port
+   */
+  startSocket(host, port) {
+    if (this.#status !== 'stopped') return;
+    const scheme = location.protocol === 'https:' ? 'wss' : 'ws';
+    const isBareIpv6 = host.includes(':') && !host.startsWith('[');
+    this.#url = `${scheme}://${isBareIpv6 ? `[${host}]` : host}:${port}/`;
+    this.#token = loadToken(this.#url);
+    this.#connect();
+    this.#setStatus('connecting');
+  }
+
+  /** True while connected. */
+  getStatus() {
+    return this.#socket?.readyState === WebSocket.OPEN;
+  }
+
+  /** True while it holds a token, and so will resume with no need for a `login`. */
+  canResume() {
+    return this.#token !== null;
+  }
+
+  /**
+   * Sends an envelope. Nothing is queued: a vote sent a minute late would be a different vote.
+   * @param {string} cmd
+   * @param {unknown} [data]
+   * @returns {boolean} false when it could not be sent
+   */
+  emit(cmd, data = null) {
+    if (!this.getStatus()) return false;
+    const envelope = { cmd, data, cmdType: CmdType.NET };
+    this.#socket?.send(JSON.stringify(envelope));
+    this.#events.dispatchEvent(new NetEvent(NetEvent.Sent, cmd, envelope));
+    return true;
+  }
+
+  /**
+   * @param {string} type `NetEvent.Net`, `NetEvent.Sent` or `NetEvent.Status`
+   * @param {(event: NetEvent) => void} listener
+   */
+  addEventListener(type, listener) {
+    this.#events.addEventListener(type, /** @type {EventListener} */ (listener));
+  }
+
+  /**
+   * @param {string} type
+   * @param {(event: NetEvent) => void} listener
+   */
+  removeEventListener(type, listener) {
+    this.#events.removeEventListener(type, /** @type {EventListener} */ (listener));
+  }
+
+  #connect() {
+    this.#socket = new WebSocket(this.#url);
+    this.#socket.onopen = () => {
+      if (this.canResume()) this.emit('resume', { token: this.#token });
+      this.#setStatus('connected');
+    };
+    this.#socket.onmessage = (message) => this.#receive(JSON.parse(message.data));
+    this.#socket.onclose = () => this.#reconnectLater();
+    // The pinger starts now, so that it also gives up on a handshake that hangs.
+    this.#silentPings = 0;
+    this.#pingTimer = setInterval(() => this.#ping(), PING_MILLIS);
+  }
+
+  /** @param {Envelope} envelope */
+  #receive(envelope) {
+    const { cmd, data } = envelope;
+    this.#silentPings = 0;
+    this.#retries = 0;
+    if (cmd === 'welcome') this.#keepToken(data.token);
+    if (cmd === 'error' && data.code === 'bad_token') this.#keepToken(null);
+    if (cmd === 'bye' && FINAL_GOODBYES.includes(data.reason)) this.#stop();
+    this.#events.dispatchEvent(new NetEvent(NetEvent.Net, cmd, envelope));
+  }
+
+  // Silence is counted in pings, not in seconds: a background tab's timers may run once a minute.
+  #ping() {
+    if (this.#silentPings >= MAX_SILENT_PINGS) {
+      this.#reconnectLater();
+    } else {
+      this.#silentPings += 1;
+      this.emit('ping');
+    }
+  }
+
+  #reconnectLater() {
+    this.#abandonSocket();
+    const backoff = Math.min(FIRST_RETRY_MILLIS * 2 ** this.#retries, LONGEST_RETRY_MILLIS);
+    this.#retries += 1;
+    // The jitter keeps a class that lost its Wi-Fi together from coming back all at once.
+    setTimeout(() => this.#connect(), backoff * (0.5 + Math.random() / 2));
+    this.#setStatus('reconnecting');
+  }
+
+  #stop() {
+    this.#abandonSocket();
+    this.#keepToken(null);
+    this.#setStatus('stopped');
+  }
+
+  // On a dead network the close event can be minutes away, so nothing waits for it.
+  #abandonSocket() {
+    clearInterval(this.#pingTimer);
+    if (!this.#socket) return;
+    this.#socket.onopen = this.#socket.onmessage = this.#socket.onclose = null;
+    this.#socket.close();
+    this.#socket = null;
+  }
+
+  /** @param {string | null} token */
+  #keepToken(token) {
+    this.#token = token;
+    storeToken(this.#url, token);
+  }
+
+  /** @param {'connecting' | 'connected' | 'reconnecting' | 'stopped'} status */
+  #setStatus(status) {
+    if (status === this.#status) return;
+    this.#status = status;
+    this.#events.dispatchEvent(new NetEvent(NetEvent.Status, status, null));
+  }
+}
+
+// Tokens live in sessionStorage, which outlasts a reload but is not shared between tabs: each tab
+// is a player of its own. A browser that blocks storage throws, and then only a reload forgets.
+
+/** @param {string} url */
+function loadToken(url) {
+  try {
+    return sessionStorage.getItem(`token ${url}`);
+  } catch {
+    return null;
+  }
+}
+
+/**
+ * @param {string} url
+ * @param {string | null} token
+ */
+function storeToken(url, token) {
+  try {
+    if (token === null) sessionStorage.removeItem(`token ${url}`);
+    else sessionStorage.setItem(`token ${url}`, token);
+  } catch {
+    // The token is still in memory.
+  }
+}

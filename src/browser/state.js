@@ -1,0 +1,71 @@
+// What the page knows. Only the server's messages change it, and the views only read it.
+
+import { net, on } from './connection.js';
+
+/** @import { FinishedGame, Game, Lobby, Messages, RunningGame, Score } from './protocol.js' */
+
+const emptyState = () => ({
+  /** Null until the server has welcomed us. */
+  name: /** @type {string | null} */ (null),
+  lobbies: /** @type {Map<number, Lobby>} */ (new Map()),
+  lobby: /** @type {Lobby | null} */ (null),
+  /** Our lobby's running or last game, if we had a seat in it. */
+  game: /** @type {Game | null} */ (null),
+  scores: /** @type {Score[]} */ ([]),
+  running: /** @type {RunningGame[]} */ ([]),
+  finished: /** @type {FinishedGame[]} */ ([]),
+});
+
+export const state = emptyState();
+
+/** @type {(() => void)[]} */
+const listeners = [];
+
+/** @param {() => void} listener */
+export function onChange(listener) {
+  listeners.push(listener);
+}
+
+export function isPlaying() {
+  return state.game !== null && state.game.phase !== 'over';
+}
+
+/**
+ * @template {keyof Messages} Cmd
+ * @param {Cmd} cmd
+ * @param {(data: Messages[Cmd]) => void} change
+ */
+function update(cmd, change) {
+  on(cmd, (data) => {
+    change(data);
+    for (const listener of listeners) listener();
+  });
+}
+
+/** Without a token we are nobody: we quit, were kicked or replaced, or stayed away too long. */
+function forgetIfLoggedOut() {
+  if (!net.canResume()) Object.assign(state, emptyState());
+}
+
+update('welcome', ({ name }) => {
+  state.name = name;
+  net.emit('listLobbies');
+});
+update('renamed', ({ name }) => (state.name = name));
+update('bye', forgetIfLoggedOut);
+update('error', forgetIfLoggedOut);
+
+update('lobbies', ({ lobbies }) => {
+  state.lobbies = new Map(lobbies.map((lobby) => [lobby.id, lobby]));
+});
+update('lobbyChanged', (lobby) => state.lobbies.set(lobby.id, lobby));
+update('lobbyClosed', ({ id }) => state.lobbies.delete(id));
+
+update('lobby', (lobby) => {
+  if (lobby?.id !== state.lobby?.id) state.game = null;
+  state.lobby = lobby;
+});
+update('game', (game) => (state.game = game));
+
+update('highScores', ({ scores }) => (state.scores = scores));
+update('games', ({ running, finished }) => Object.assign(state, { running, finished }));

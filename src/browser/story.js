@@ -1,0 +1,44 @@
+// The game in words, for the views that tell it while it runs and after it has ended.
+
+/** @import { Day, Night, Passenger, Role, Winner } from './protocol.js' */
+
+/** @type {Record<Role, string>} */
+export const ROLE_NAMES = {
+  human: 'human',
+  ghost: 'ghost',
+  originalGhost: 'original ghost',
+  kickedOff: 'kicked off',
+};
+
+const listFormat = new Intl.ListFormat('en-GB');
+
+/** @param {number} turn */
+export function turnName(turn) {
+  return `${turn % 2 === 1 ? 'Night' : 'Day'} ${Math.ceil(turn / 2)}`;
+}
+
+/** @param {Winner} winner */
+export function outcome(winner) {
+  return winner ? `The ${winner} win` : 'Abandoned';
+}
+
+/**
+ * @param {Night} night
+ * @param {Passenger[]} passengers
+ */
+export function tellNight({ victim, heard }, passengers) {
+  const hearers = listFormat.format(heard.map((seat) => passengers[seat].name)) || 'Nobody';
+  return `${passengers[victim].name} was turned into a ghost. ${hearers} heard noise.`;
+}
+
+/**
+ * @param {Day} day
+ * @param {Passenger[]} passengers
+ */
+export function tellDay({ accused, verdict }, passengers) {
+  if (accused === null) return 'Nobody was accused.';
+  const { name } = passengers[accused];
+  if (verdict === 'human') return `${name} was accused, but was human.`;
+  if (verdict === 'ghost') return `${name} was a ghost and got kicked off, but not the original.`;
+  return `${name} was unmasked as the original ghost.`;
+}

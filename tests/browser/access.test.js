@@ -1,0 +1,105 @@
+// The page by keyboard, by screen reader, without motion, and on a small phone.
+
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import {
+  CHOICE, button, createLobby, inView, mustVote, newPage, playToTheEnd, player, say, see, vote,
+} from './support/browser.js';
+import { startServer, textClient } from './support/server.js';
+
+const hasFocus = (page, selector) =>
+  page.evaluate((wanted) => document.activeElement.matches(wanted), selector);
+
+async function tabTo(page, selector) {
+  for (let presses = 0; !(await hasFocus(page, selector)); presses += 1) {
+    assert.ok(presses < 40, `Tab never reaches ${selector}`);
+    await page.keyboard.press('Tab');
+  }
+}
+
+test('a game can be played by keyboard alone, and the focus is never lost', async (t) => {
+  const page = await newPage(t);
+  await page.goto((await startServer(t, { '--seed': 1 })).url);
+  await tabTo(page, '#login input');
+  await page.keyboard.type('Anna\n');
+  await inView(page, 'platform');
+  assert.ok(await hasFocus(page, 'h1'));
+  await tabTo(page, '#create input');
+  await page.keyboard.type('Keys\n');
+  await inView(page, 'lobby');
+  assert.ok(await hasFocus(page, 'h1'));
+  await tabTo(page, '#start');
+  await page.keyboard.press('Enter');
+
+  while (await mustVote(page)) {
+    await tabTo(page, CHOICE);
+    const seat = await page.locator(':focus .number').textContent();
+    const spoken = await page.locator('[aria-live=polite]').innerText();
+    assert.match(spoken, /you are .*\n+(night|day) \d\n[^]*choose/i);
+    await page.getByRole('button', { name: RegExp(`^Seat ${seat}: `), pressed: false }).waitFor();
+    await vote(page, () => page.keyboard.press('Space'));
+    assert.equal(await page.locator(':focus .number').textContent(), seat);
+  }
+  assert.ok(await hasFocus(page, '.compartment'), 'this seed no longer lets Anna vote');
+  await tabTo(page, '#steps button');
+  await page.keyboard.press('Enter');
+  await see(page, 'h1', 'Departure');
+  assert.ok(await hasFocus(page, '[aria-current=step]'));
+});
+
+test("the focus stays on a lobby's button while the list changes around it", async (t) => {
+  const server = await startServer(t);
+  const [ben, cleo] = [await textClient(t, server, 'Ben'), await textClient(t, server, 'Cleo')];
+  const anna = await player(t, server.url, 'Anna');
+  ben.send('CRTLB$First');
+  await see(anna, '#lobbies li', 'First');
+  cleo.send('CRTLB$Second');
+  await button(anna, 'Join: lobby 2, Second').focus();
+
+  ben.send('LEAVL\nJOINL$2');
+  await see(anna, '#lobbies li', 'Cleo, Ben');
+  await anna.keyboard.press('Enter');
+  await see(anna, 'h1', 'Second');
+});
+
+test('the scenery moves, unless the player asks for less motion', async (t) => {
+  const page = await newPage(t, { reducedMotion: 'no-preference' });
+  await page.goto((await startServer(t)).url);
+  const animations = () => page.evaluate(() => document.getAnimations().length);
+  assert.ok((await animations()) > 0);
+  await page.emulateMedia({ reducedMotion: 'reduce' });
+  assert.equal(await animations(), 0);
+});
+
+test('at 360 pixels the longest names and lines stay on the screen in every view', async (t) => {
+  const WIDE = 'W'.repeat(32);
+  const server = await startServer(t, { '--seed': 1 });
+  const page = await player(t, server.url, WIDE, { viewport: { width: 360, height: 640 } });
+  async function fits(view) {
+    await inView(page, view);
+    const cutOff = await page.locator('button, input, h1, p, li, table').evaluateAll((all) =>
+      all.filter((it) => it.getBoundingClientRect().right > 360).map((it) => it.outerHTML));
+    assert.deepEqual(cutOff, [], view);
+    assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360, view);
+  }
+
+  (await textClient(t, server, 'M'.repeat(32))).send(`CRTLB$${WIDE}`);
+  await see(page, '#lobbies li', WIDE);
+  await fits('platform');
+  await createLobby(page, WIDE);
+  await button(page, 'Chat').click();
+  await say(page, 'W'.repeat(1000));
+  await see(page, '.line', 'W'.repeat(1000));
+  await fits('lobby');
+  await button(page, 'Chat').click();
+  await button(page, 'Start the game').click();
+  await mustVote(page);
+  await fits('game');
+  await playToTheEnd(page);
+  await fits('reveal');
+  await page.getByRole('link', { name: 'High scores' }).click();
+  await see(page, '#scores tr', WIDE);
+  await fits('scores');
+  await page.getByRole('link', { name: 'Open game 1' }).click();
+  await fits('history');
+});

@@ -1,0 +1,94 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { button, createLobby, inView, player, say, see } from './support/browser.js';
+import { startServer, textClient } from './support/server.js';
+
+const said = (page) => page.locator('.line .text').allTextContents();
+const draft = (page) => page.getByRole('textbox', { name: 'Message' }).inputValue();
+
+test('lobby chat, broadcasts and whispers reach their audiences and are told apart', async (t) => {
+  const server = await startServer(t);
+  const anna = await player(t, server.url, 'Anna');
+  const ben = await textClient(t, server, 'Ben');
+  await createLobby(anna);
+
+  await say(anna, 'for the lobby');
+  await anna.getByRole('radio', { name: 'Everyone' }).check();
+  await say(anna, 'for everyone');
+  assert.equal((await ben.next(/^CHATM\$(.*)/))[1], 'Anna: for everyone');
+
+  ben.send('WHISP$Anna$for Anna');
+  await anna.locator('.whisper .sender').click();
+  await say(anna, 'for Ben');
+  await ben.next(/^CHATM\$Anna whispers: for Ben$/);
+  await see(anna, '.line', 'for Ben');
+  assert.deepEqual(
+    await anna.locator('.line .heading').allInnerTexts(),
+    ['Anna', 'Anna to everyone', 'Ben whispers to you', 'Anna whispers to Ben'],
+  );
+
+  const colours = await anna.locator('.sender').evaluateAll((senders) =>
+    senders.map((sender) => getComputedStyle(sender).color));
+  assert.deepEqual(colours.map((colour) => colour === colours[0]), [true, true, false, true]);
+});
+
+test("joining brings a lobby's history, and leaving takes it away", async (t) => {
+  const server = await startServer(t);
+  const ben = await textClient(t, server, 'Ben');
+  ben.send('CRTLB\nCHATL$one\nCHATL$two');
+  await ben.next(/Ben: two$/);
+
+  const anna = await player(t, server.url, 'Anna');
+  for (let visit = 0; visit < 2; visit += 1) {
+    await anna.getByRole('button', { name: /^Join/ }).click();
+    await see(anna, '.line', 'two');
+    assert.deepEqual(await said(anna), ['one', 'two']);
+    await button(anna, 'Leave').click();
+    await inView(anna, 'platform');
+    assert.deepEqual(await said(anna), []);
+  }
+});
+
+test('the log follows new lines, except while older ones are being read', async (t) => {
+  const server = await startServer(t);
+  const anna = await player(t, server.url, 'Anna');
+  const ben = await textClient(t, server, 'Ben');
+  const log = anna.getByRole('log');
+  const pixelsBelow = () => log.evaluate((it) => it.scrollHeight - it.scrollTop - it.clientHeight);
+
+  for (let number = 1; number <= 40; number += 1) ben.send(`CHATA$line ${number}`);
+  await see(anna, '.line', 'line 40');
+  assert.ok((await pixelsBelow()) <= 1);
+
+  await log.evaluate((it) => (it.scrollTop = 100));
+  ben.send('CHATA$news');
+  await see(anna, '.line', 'news');
+  assert.equal(await log.evaluate((it) => it.scrollTop), 100);
+
+  await button(anna, 'New messages').click();
+  await button(anna, 'New messages').waitFor({ state: 'hidden' });
+  assert.ok((await pixelsBelow()) <= 1);
+});
+
+test('a message that is refused is explained, and not lost', async (t) => {
+  const anna = await player(t, (await startServer(t)).url, 'Anna');
+  await say(anna, '🚂'.repeat(1000));
+  await see(anna, '.line', '🚂'.repeat(1000));
+  await say(anna, 'x'.repeat(9000));
+  await see(anna, '#toast p', 'at most 1000 characters');
+  assert.equal((await draft(anna)).length, 9000);
+
+  await anna.getByRole('radio', { name: 'Whisper' }).check();
+  await anna.getByLabel('Whisper to').fill('Godot');
+  await say(anna, 'Are you coming?');
+  await see(anna, '#toast p', 'Godot');
+  assert.equal(await draft(anna), 'Are you coming?');
+});
+
+test('the wire panel shows envelopes both ways, but not the token', async (t) => {
+  const anna = await player(t, (await startServer(t)).url, 'Anna');
+  await button(anna, 'Wire').click();
+  await see(anna, '#wire .sent', '{"cmd":"login","data":{"name":"Anna"},"cmdType":1}');
+  await see(anna, '#wire .received', '"token":"(hidden)"');
+  assert.doesNotMatch(await anna.locator('#wire').textContent(), /[0-9a-f]{32}/);
+});

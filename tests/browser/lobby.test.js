@@ -1,0 +1,83 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { button, createLobby, inView, playToTheEnd, player, say, see } from './support/browser.js';
+import { startServer, textClient } from './support/server.js';
+
+test('the list of lobbies is live, and a full lobby cannot be joined', async (t) => {
+  const server = await startServer(t);
+  const anna = await player(t, server.url, 'Anna');
+  const others = [];
+  for (const number of [1, 2, 3, 4, 5, 6]) {
+    const other = await textClient(t, server, `Guest ${number}`);
+    other.send(number === 1 ? 'CRTLB$Arlberg' : 'JOINL$1');
+    await see(anna, '#lobbies li', `${number}/6`);
+    others.push(other);
+  }
+  assert.ok(await button(anna, 'Full: lobby 1, Arlberg').isDisabled());
+
+  for (const other of others) other.send('LEAVL');
+  await anna.getByText('No lobby yet').waitFor();
+});
+
+test('the lobby shows its admin, and who has lost connection', async (t) => {
+  const server = await startServer(t);
+  const anna = await player(t, server.url, 'Anna');
+  await createLobby(anna, 'Arlberg');
+  const ben = await player(t, server.url, 'Ben');
+  await button(ben, 'Join: lobby 1, Arlberg').click();
+  await see(ben, '#members li', 'Anna admin');
+  assert.equal(await button(ben, 'Start the game').count(), 0);
+
+  await anna.goto('about:blank');
+  await see(ben, '#members li', 'Anna admin · lost connection');
+  await anna.goto(server.url);
+  await see(ben, '#members li:not(.lost)', 'Anna');
+
+  await button(anna, 'Leave').click();
+  await see(ben, '#members li', 'Ben you · admin');
+  await button(ben, 'Start the game').waitFor();
+});
+
+test('an invitation to a lobby that is gone says so, once', async (t) => {
+  const server = await startServer(t);
+  const anna = await player(t, `${server.url}?lobby=7`, 'Anna');
+  await see(anna, '#toast p', /lobby/);
+  await inView(anna, 'platform');
+  assert.equal(anna.url(), server.url);
+});
+
+test('a rename shows the name that was granted', async (t) => {
+  const server = await startServer(t);
+  await textClient(t, server, 'Ben');
+  const anna = await player(t, server.url, 'Anna');
+  await button(anna, 'Your name: Anna').click();
+  await anna.getByLabel('New name').fill('Ben');
+  await button(anna, 'Rename').click();
+  await button(anna, 'Your name: Ben_2').waitFor();
+});
+
+test('markup in a name, a lobby name or a message stays text in every view', async (t) => {
+  // No parentheses and at most 32 bytes, so that the server grants it unchanged.
+  const MARKUP = '<img src=x onerror=alert`1`>';
+  const server = await startServer(t);
+  const mallory = await player(t, server.url, MARKUP);
+  const anna = await player(t, server.url, 'Anna');
+  async function showsAsText(page, ...selectors) {
+    for (const selector of selectors) await see(page, selector, MARKUP);
+    assert.equal(await page.locator('img[src=x]').count(), 0);
+  }
+
+  await createLobby(mallory, MARKUP);
+  await showsAsText(anna, '#lobbies .name', '#lobbies .details');
+  await anna.getByRole('button', { name: /^Join/ }).click();
+  await inView(anna, 'lobby');
+  await say(mallory, MARKUP);
+  await showsAsText(anna, 'h1', '#prompt', '#members .name', '.line .sender', '.line .text');
+
+  await button(mallory, 'Start the game').click();
+  await Promise.all([playToTheEnd(mallory), playToTheEnd(anna)]);
+  await showsAsText(anna, '.compartment .name');
+  await anna.getByRole('link', { name: 'High scores' }).click();
+  await button(anna, 'Wire').click();
+  await showsAsText(anna, '#scores th', '#finished .name', '#wire-log');
+});
