@@ -118,6 +118,7 @@ impl Registry {
         let (name, lobby) = (client.name.clone(), client.lobby);
         self.names.assign(&name, id);
         self.clients.insert(id, client);
+        self.close_reserved_lobbies(old_id);
 
         if let Some(lobby) = lobby {
             self.replace_member(lobby, old_id, id);
