@@ -34,6 +34,8 @@ mod history;
 mod plain;
 mod protocol;
 mod registry;
+#[cfg(test)]
+mod samples;
 mod server;
 
 pub use server::Server;

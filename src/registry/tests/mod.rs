@@ -1,0 +1,207 @@
+//! The registry without a network, on a clock that the tests move.
+
+mod names;
+mod properties;
+
+use super::*;
+use crate::game::{Phase, Role, SEATS};
+use crate::protocol::{Audience, Codec};
+
+const SECOND: Duration = Duration::from_secs(1);
+
+/// Stands in for the server.
+struct Stage {
+    registry: Registry,
+    /// When the game in lobby 1 wants its clock to ring.
+    alarm: Option<Instant>,
+    sent: Vec<(ClientId, Event)>,
+    saved: Vec<Record>,
+}
+
+impl Stage {
+    fn new(seed: u64) -> Stage {
+        let settings = Settings {
+            night: 30 * SECOND,
+            day: 60 * SECOND,
+            min_phase: 5 * SECOND,
+            ping: 4 * SECOND,
+            drop_after: 120 * SECOND,
+            hold_for_resume: 60 * SECOND,
+            seed: Some(seed),
+            keeps_history: true,
+        };
+        let registry = Registry::new(settings, Results::default(), Instant::now());
+        Stage { registry, alarm: None, sent: Vec::new(), saved: Vec::new() }
+    }
+
+    /// Clients 1 to `players` have started a game in lobby 1.
+    fn with_game(seed: u64, players: usize) -> Stage {
+        let mut stage = Stage::new(seed);
+        let admin = stage.login("Player1");
+        stage.ask(admin, Request::CreateLobby { name: String::new() }).unwrap();
+        for number in 2..=players {
+            let id = stage.login(&format!("Player{number}"));
+            stage.ask(id, Request::JoinLobby { lobby: 1 }).unwrap();
+        }
+        stage.ask(admin, Request::StartGame { lobby: None }).unwrap();
+        stage
+    }
+
+    fn act<T>(&mut self, change: impl FnOnce(&mut Registry) -> T) -> T {
+        let outcome = change(&mut self.registry);
+        for effect in self.registry.take_effects() {
+            match effect {
+                Effect::Send { to, event } => {
+                    self.sent.extend(to.into_iter().map(|id| (id, event.clone())));
+                }
+                Effect::Close(id, why) => self.sent.push((id, Event::Goodbye(why))),
+                Effect::SetClock(1, time) => self.alarm = Some(time),
+                Effect::StopClock(1) => self.alarm = None,
+                Effect::Save(record) => self.saved.push(*record),
+                Effect::SetClock(..) | Effect::StopClock(_) | Effect::Log(_) => {}
+            }
+        }
+        outcome
+    }
+
+    fn ask(&mut self, id: ClientId, request: Request) -> Result<(), ErrorCode> {
+        self.act(|registry| registry.handle(id, request)).map_err(|refusal| refusal.code)
+    }
+
+    fn login(&mut self, name: &str) -> ClientId {
+        let id = self.registry.connect();
+        self.ask(id, Request::Login { name: name.into(), wants_token: false }).unwrap();
+        id
+    }
+
+    fn wait(&mut self, time: Duration) {
+        self.act(|registry| registry.at(registry.now + time).check_connections());
+    }
+
+    fn end_phase(&mut self) {
+        let alarm = self.alarm.expect("a game is running");
+        self.act(|registry| registry.at(alarm.max(registry.now)).phase_is_up(1));
+    }
+
+    fn vote_for_first_choice(&mut self, id: ClientId) {
+        if let Some(&target) = self.registry.view_of(id).unwrap().view.choices.first() {
+            self.ask(id, Request::Vote { own_seat: None, target }).unwrap();
+        }
+    }
+
+    /// What the client has been sent since the last call, in the text protocol.
+    fn heard_by(&mut self, id: ClientId) -> String {
+        let events = self.sent.extract_if(.., |(to, _)| *to == id);
+        String::from_utf8(events.flat_map(|(_, event)| Codec::Text.encode(&event)).collect())
+            .unwrap()
+    }
+}
+
+#[test]
+fn a_phase_ends_at_its_deadline_or_at_the_minimum_once_all_have_voted() {
+    let mut stage = Stage::with_game(1, SEATS);
+    assert_eq!(stage.alarm, Some(stage.registry.now + 30 * SECOND));
+    stage.act(|registry| registry.at(registry.now + 29 * SECOND).phase_is_up(1));
+    assert_eq!(stage.registry.view_of(1).unwrap().view.phase, Phase::Night, "it rang too early");
+
+    stage.end_phase();
+    assert_eq!(stage.alarm, Some(stage.registry.now + 60 * SECOND));
+    (1..=6).for_each(|id| stage.vote_for_first_choice(id));
+    assert_eq!(stage.alarm, Some(stage.registry.now + 5 * SECOND));
+}
+
+#[test]
+fn the_length_of_a_night_does_not_show_whether_the_ghost_is_a_player() {
+    // In seconds: of the nights with an NPC for a ghost, and of those with a player.
+    let mut lengths = [Vec::new(), Vec::new()];
+    for seed in 0..200 {
+        let mut stage = Stage::with_game(seed, 3);
+        let role = |id| stage.registry.view_of(id).unwrap().view.own_role();
+        let is_player = (1..=3).any(|id| role(id) == Role::OriginalGhost);
+        (1..=3).for_each(|id| stage.vote_for_first_choice(id));
+        lengths[usize::from(is_player)].push((stage.alarm.unwrap() - stage.registry.now).as_secs());
+    }
+    for lengths in lengths {
+        assert_eq!((lengths.iter().min(), lengths.iter().max()), (Some(&5), Some(&19)));
+    }
+}
+
+#[test]
+fn an_npc_takes_over_the_seat_and_the_cast_vote_of_a_player_who_leaves() {
+    let mut stage = Stage::with_game(1, SEATS);
+    let view = |id| stage.registry.view_of(id).unwrap().view;
+    let ghost = (1..=6).find(|&id| view(id).own_role() == Role::OriginalGhost).unwrap();
+    let (other, before) = (ghost % 6 + 1, view(ghost));
+    let target = before.choices[2];
+    stage.ask(ghost, Request::Vote { own_seat: None, target }).unwrap();
+    stage.ask(ghost, Request::Quit).unwrap();
+
+    let names = stage.registry.view_of(other).unwrap().names;
+    assert_eq!(names[before.seat], format!("Player{ghost}(NPC)"));
+    while stage.alarm.is_some() {
+        stage.end_phase();
+    }
+    assert_eq!(stage.saved[0].nights[0].victim, target);
+}
+
+#[test]
+fn a_game_is_listed_as_finished_only_once_the_history_has_answered() {
+    let mut stage = Stage::with_game(1, 1);
+    stage.ask(1, Request::LeaveLobby { lobby: None }).unwrap();
+    assert!(stage.registry.results.latest().is_empty());
+    let record = stage.saved.pop().unwrap();
+    stage.act(|registry| registry.list_as_finished(record, true));
+    stage.ask(1, Request::ListGames).unwrap();
+    assert!(stage.heard_by(1).ends_with("Game 1 in lobby 1 (Player1's lobby): abandoned\n"));
+    assert_eq!(stage.registry.results.high_scores(), []);
+}
+
+#[test]
+fn a_silent_client_is_reported_once_and_then_dropped() {
+    let mut stage = Stage::with_game(1, 2);
+    for _ in 0..29 {
+        stage.wait(4 * SECOND);
+        stage.ask(1, Request::Pong).unwrap();
+    }
+    assert_eq!(stage.heard_by(1).matches("Player2 has lost connection").count(), 1);
+    assert!(stage.registry.name_of(2).is_some());
+    stage.wait(4 * SECOND);
+    assert!(stage.heard_by(1).contains("Player2 has left the server."));
+    assert!(stage.sent.contains(&(2, Event::Goodbye(Farewell::Silent))));
+}
+
+#[test]
+fn a_token_holds_the_seat_and_the_missed_chat_for_the_resume_time() {
+    let mut stage = Stage::with_game(1, 2);
+    let (token, before) = (stage.registry.token(2), stage.registry.view_of(2).unwrap().view);
+    stage.act(|registry| registry.lose_socket(2));
+    stage.wait(59 * SECOND);
+    stage.ask(1, Request::Chat { audience: Audience::Lobby, text: "Still there?".into() }).unwrap();
+
+    let back = stage.registry.connect();
+    stage.ask(back, Request::Resume { token }).unwrap();
+    assert_eq!(stage.registry.view_of(back).unwrap().view, before);
+    assert!(stage.heard_by(back).contains("CHATM$Player1: Still there?\n"));
+
+    stage.act(|registry| registry.lose_socket(back));
+    stage.wait(60 * SECOND);
+    let late = stage.registry.connect();
+    assert_eq!(stage.ask(late, Request::Resume { token }), Err(ErrorCode::BadToken));
+}
+
+#[test]
+fn the_seed_repeats_the_game_but_not_the_tokens() {
+    let [mut one, mut two] = [(); 2].map(|()| Stage::with_game(7, 3));
+    assert_eq!(one.registry.view_of(1), two.registry.view_of(1));
+    assert_ne!(one.registry.token(1), two.registry.token(1));
+}
+
+#[test]
+fn an_empty_room_closes_with_its_creators_connection_even_if_the_creator_resumes() {
+    let mut stage = Stage::new(1);
+    let (anna, back) = (stage.login("Anna"), stage.registry.connect());
+    stage.ask(anna, Request::ReserveLobby { name: String::new() }).unwrap();
+    let token = stage.registry.token(anna);
+    stage.ask(back, Request::Resume { token }).unwrap();
+    assert!(stage.registry.lobbies.is_empty());
+}

@@ -1,0 +1,69 @@
+use proptest::collection::vec;
+use proptest::{prop_assert, prop_assert_eq, proptest};
+
+use crate::plain::{is_blank, is_unsafe};
+use crate::registry::names::{MAX_NAME_BYTES, NameDuplicateChecker};
+use crate::samples::seeded;
+
+fn granted(wishes: &[&str]) -> Vec<String> {
+    let mut names = NameDuplicateChecker::default();
+    (1..).zip(wishes).map(|(client, wish)| names.claim(client, wish)).collect()
+}
+
+#[test]
+fn a_name_is_cleaned() {
+    for (wish, name) in [
+        ("  Anna \u{a0} Maria ", "Anna Maria"),
+        ("A:n$n|a(NPC)", "AnnaNPC"),
+        ("An\u{202E}na\u{1b}\r\n", "Anna"),
+        ("", "U.N. Owen"),
+        ("\u{200B}", "U.N. Owen"),
+        (" :$ ", "U.N. Owen"),
+        (&"€".repeat(11), &"€".repeat(10)),
+        (&format!("{} b", "a".repeat(31)), &"a".repeat(31)),
+        ("Bob whispers", "Bob whispers_2"),
+        ("Bob WHISPERS\u{200B}", "Bob WHISPERS\u{200B}_2"),
+    ] {
+        assert_eq!(granted(&[wish]), [name]);
+    }
+}
+
+#[test]
+fn names_that_look_alike_are_duplicates() {
+    for (first, second) in [
+        ("Anna", "anna"),
+        ("Anna", "An\u{200B}na"),
+        ("Anna", "Ａｎｎａ"),
+        ("Zo\u{e9}", "Zoe\u{301}"),
+        ("Strauß", "STRAUSS"),
+    ] {
+        assert_eq!(granted(&[first, second]), [first, &format!("{second}_2")]);
+    }
+    assert_eq!(granted(&["Zoe", "Zoé"]), ["Zoe", "Zoé"]);
+}
+
+#[test]
+fn a_suffix_takes_the_first_free_number_and_fits_the_limit() {
+    assert_eq!(granted(&["a", "a_3", "a", "a"]), ["a", "a_3", "a_2", "a_4"]);
+    let long = "é".repeat(16);
+    assert_eq!(granted(&[long.as_str(); 10])[9], format!("{}_10", "é".repeat(14)));
+}
+
+proptest! {
+    #![proptest_config(seeded(256))]
+
+    #[test]
+    fn any_wishes_give_plain_names_that_each_find_their_holder(
+        wishes in vec("[aAß _2:(\n\u{200B}\u{202E}\u{301}]{0,3}|é{14,17}|.{0,40}", 1..12),
+    ) {
+        let mut checker = NameDuplicateChecker::default();
+        let names: Vec<String> = (0..).zip(&wishes).map(|(id, w)| checker.claim(id, w)).collect();
+        for (id, name) in (0..).zip(&names) {
+            prop_assert!(name.len() <= MAX_NAME_BYTES && !is_blank(name) && name.trim() == name);
+            prop_assert!(!name.contains(is_unsafe) && !name.contains([':', '$', '|', '(', ')']));
+            prop_assert_eq!(checker.holder(name), Some(id));
+            checker.release(name);
+        }
+        prop_assert!(checker.is_empty());
+    }
+}
