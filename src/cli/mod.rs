@@ -1,6 +1,6 @@
 //! The command line: the entry points of the binary and of the examples.
 
-mod logging;
+pub(crate) mod logging;
 mod serve;
 
 use std::io::{self, Write};
@@ -8,6 +8,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
+use crate::client;
 use crate::game::simulate;
 use crate::server::options::Options;
 
@@ -34,6 +35,8 @@ enum Command {
         #[command(flatten)]
         options: Options,
     },
+    #[command(about = "Plays in this terminal")]
+    Client(client::Options),
     /// Lets NPCs play each other, and prints how often the humans win
     Simulate {
         /// Games for each pairing of strategies
@@ -54,10 +57,21 @@ pub fn main() -> ExitCode {
             options.port = first_port.unwrap_or(options.port);
             exit_code(serve::run(options))
         }
+        Some(Command::Client(options)) => exit_code(client::text::run(&options)),
         Some(Command::Simulate { games, seed }) => {
             exit_code(io::stdout().write_all(simulate::report(games, seed).as_bytes()))
         }
     }
+}
+
+/// Runs the console client of the text protocol with the arguments of this process.
+pub fn client() -> ExitCode {
+    exit_code(client::text::run(&client::Options::parse()))
+}
+
+/// Runs the console client of the rooms protocol with the arguments of this process.
+pub fn rooms_client() -> ExitCode {
+    exit_code(client::rooms::run(&client::Options::parse()))
 }
 
 fn exit_code(outcome: io::Result<()>) -> ExitCode {

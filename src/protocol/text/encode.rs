@@ -91,7 +91,7 @@ fn prompt(seat: &SeatView) -> String {
 }
 
 /// `| Anna: 0 || Ben(ghost): 1 || ... |`, from each seat's name and known role.
-pub fn train(seats: [(&str, Option<Role>); SEATS]) -> String {
+fn train(seats: [(&str, Option<Role>); SEATS]) -> String {
     let compartment = |(seat, (name, role))| {
         let mark = match role {
             Some(Role::Ghost) => "(ghost)",

@@ -11,7 +11,7 @@ use std::io::{self, BufRead, Read};
 
 use super::MAX_MESSAGE_BYTES;
 pub use decode::{decode, is_http, split_code};
-pub use encode::{encode, train};
+pub use encode::encode;
 
 #[derive(Debug, PartialEq, Eq)]
 pub enum Line {

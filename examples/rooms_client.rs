@@ -1,0 +1,7 @@
+//! A console client of the binary rooms protocol. Its source is in `src/client/rooms`.
+//!
+//!     cargo run --example rooms_client -- [HOST[:PORT]] [NAME]
+
+fn main() -> std::process::ExitCode {
+    night_train::cli::rooms_client()
+}

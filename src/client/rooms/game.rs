@@ -1,0 +1,122 @@
+//! One game, played over the UDP data channel.
+
+use std::io;
+use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr, UdpSocket};
+use std::sync::Arc;
+use std::thread;
+use std::time::Duration;
+
+use crossbeam_channel::Receiver;
+
+use crate::client::console::{Console, Style};
+use crate::client::drawing;
+use crate::game::{Phase, Seat, Winner};
+use crate::protocol::Secret;
+use crate::protocol::rooms::datagram::{Call, State, Vote};
+use crate::protocol::trace::{self, Direction};
+
+pub const CALL_INTERVAL: Duration = Duration::from_secs(1);
+
+pub struct DataChannel {
+    pub incoming: Receiver<Vec<u8>>,
+    socket: Arc<UdpSocket>,
+    server: SocketAddr,
+    ticket: Secret,
+    state: Option<State>,
+    /// Our latest vote in this turn.
+    vote: Option<Vote>,
+    counter: u16,
+}
+
+impl DataChannel {
+    pub fn open(server: SocketAddr, ticket: Secret) -> io::Result<DataChannel> {
+        let socket = Arc::new(match server {
+            SocketAddr::V4(_) => UdpSocket::bind((Ipv4Addr::UNSPECIFIED, 0))?,
+            SocketAddr::V6(_) => UdpSocket::bind((Ipv6Addr::UNSPECIFIED, 0))?,
+        });
+        socket.connect(server)?;
+        // Nothing wakes a thread in `recv`, so this one looks now and then if it is still needed.
+        socket.set_read_timeout(Some(CALL_INTERVAL))?;
+        let (datagrams, incoming) = crossbeam_channel::bounded(64);
+        let read_side = Arc::downgrade(&socket);
+        thread::Builder::new().name("data-channel".into()).spawn(move || {
+            let mut buffer = [0; 512];
+            while let Some(socket) = read_side.upgrade() {
+                if let Ok(size) = socket.recv(&mut buffer) {
+                    let _ = datagrams.send(buffer[..size].to_vec());
+                }
+            }
+        })?;
+        Ok(DataChannel { incoming, socket, server, ticket, state: None, vote: None, counter: 0 })
+    }
+
+    pub fn is_over(&self) -> bool {
+        self.state.as_ref().is_some_and(|state| state.phase == Phase::Over)
+    }
+
+    /// Whether no state has yet shown that our vote arrived.
+    pub fn is_voting(&self) -> bool {
+        let counted = self.state.as_ref().and_then(|state| state.your_vote);
+        self.vote.is_some_and(|vote| counted != Some(vote.seat.into()))
+    }
+
+    /// Says hello, or repeats the vote. Either may be lost, and either is answered with a state.
+    /// Repeating does no harm, so we go on until the turn ends.
+    pub fn call(&self, console: &mut Console) {
+        let datagram = Call { ticket: self.ticket, vote: self.vote }.encode();
+        console.trace(self.server, Direction::Out, || trace::call(&datagram));
+        let _ = self.socket.send(&datagram);
+    }
+
+    pub fn vote(&mut self, console: &mut Console, seat: Seat) -> Result<(), String> {
+        let state = self.state.as_ref().filter(|state| !state.choices.is_empty());
+        let State { turn, choices, .. } = state.ok_or("It is not your turn.")?;
+        if !choices.contains(&seat) {
+            return Err(format!("Seat {seat} cannot be chosen. Vote for one of {choices:?}."));
+        }
+        self.counter = self.counter.saturating_add(1);
+        self.vote = Some(Vote { turn: *turn, counter: self.counter, seat: seat as u8 });
+        self.call(console);
+        Ok(())
+    }
+
+    pub fn receive(&mut self, console: &mut Console, datagram: &[u8]) {
+        console.trace(self.server, Direction::In, || trace::state(datagram));
+        let state = match State::decode(datagram) {
+            Ok(state) => state,
+            Err(flaw) => {
+                return console.show(Style::Error, &format!("A broken datagram: {}", flaw.reason));
+            }
+        };
+        if self.state.as_ref().is_some_and(|newest| state.sequence < newest.sequence) {
+            return;
+        }
+        self.vote.take_if(|vote| vote.turn != state.turn);
+        if self.state.as_ref().is_none_or(|last| last.turn != state.turn) {
+            show(console, &state);
+        }
+        self.state = Some(state);
+    }
+}
+
+fn show(console: &mut Console, state: &State) {
+    let seconds = state.millis_left.div_ceil(1000);
+    let (round, noise) =
+        (state.turn.div_ceil(2), if state.heard_noise { "noise" } else { "nothing" });
+    console.show(
+        Style::Plain,
+        &match (state.phase, state.winner) {
+            (Phase::Night, _) => format!("Night {round}, {seconds} s left."),
+            (Phase::Day, _) => {
+                format!("Day {round}, {seconds} s left. Last night you heard {noise}.")
+            }
+            (Phase::Over, Some(Winner::Humans)) => "The humans have won.".into(),
+            (Phase::Over, Some(Winner::Ghosts)) => "The ghosts have won.".into(),
+            (Phase::Over, None) => "Nobody has won.".into(),
+        },
+    );
+    console.show_all(drawing::train(&state.seats, Some(state.your_seat)));
+    if let Some(&example) = state.choices.first() {
+        console.show(Style::YourTurn, &drawing::how_to_vote(state.phase == Phase::Night, example));
+    }
+}

@@ -1,0 +1,249 @@
+//! The console client of the rooms protocol.
+
+mod game;
+mod showing;
+
+use std::collections::VecDeque;
+use std::io;
+
+use crossbeam_channel::{Receiver, Sender, after, never, select_biased, tick};
+
+use super::commands::{self, Command, command, number};
+use super::connection::{Connection, Input};
+use super::console::{Console, Style};
+use super::keyboard::Typed;
+use super::pinger::{Beat, ClientPinger, LOST, RESTORED, Sign};
+use super::{Options, PATIENCE, address};
+use crate::protocol::rooms::frame::{ClientFrame, ServerFrame, list, read_body};
+use crate::protocol::rooms::pieces;
+use crate::protocol::trace::{self, Direction};
+use crate::protocol::{ErrorCode, LobbyId, Refusal};
+use crate::server::options::DEFAULT_PORT;
+use game::{CALL_INTERVAL, DataChannel};
+
+/// No answer is larger than what a server queues for one client.
+const MAX_FRAME_BYTES: usize = 1024 * 1024;
+
+#[derive(Clone, Copy)]
+enum Action {
+    Chat,
+    Create,
+    Join,
+    Leave,
+    Rooms,
+    Players,
+    Start,
+    Vote,
+    Name,
+    History,
+    Help,
+    Quit,
+}
+
+const COMMANDS: &[Command<Action>] = &[
+    command(Action::Chat, &["/c", "/chat"], "TEXT", "chat in your room, as any plain line does"),
+    command(Action::Create, &["/g", "/create"], "[NAME]", "create a room and join it"),
+    command(Action::Join, &["/j", "/join"], "ROOM", "join the room with that number"),
+    command(Action::Leave, &["/e", "/leave"], "", "leave your room"),
+    command(Action::Rooms, &["/l", "/lobbies", "/rooms"], "", "list the rooms"),
+    command(Action::Players, &["/p", "/players"], "", "list the players in your room"),
+    command(Action::Start, &["/s", "/start"], "", "start a game; NPCs fill the empty seats"),
+    command(Action::Vote, &["/v", "/vote"], "SEAT", "vote for the passenger in that seat"),
+    command(Action::Name, &["/n", "/name"], "NAME", "take that name into the next room you join"),
+    command(Action::History, &["/history"], "", "show your room's recent chat"),
+    command(Action::Help, &["/h", "/help"], "", "show this list"),
+    command(Action::Quit, &["/q", "/quit"], "", "leave the server, as Ctrl-C and Ctrl-D do"),
+];
+
+/// A frame's body, or a length past the limit.
+type Body = Result<Vec<u8>, u32>;
+
+struct Session {
+    console: Console,
+    connection: Connection<Body>,
+    pinger: Sender<Sign>,
+    /// Responses come in order and do not say what they answer, so we keep the requests.
+    unanswered: VecDeque<ClientFrame>,
+    name: String,
+    room: Option<LobbyId>,
+    game: Option<DataChannel>,
+    has_quit: bool,
+}
+
+pub fn run(options: &Options) -> io::Result<()> {
+    let socket = address::connect(&options.server, DEFAULT_PORT + 2)?;
+    let (console, typed) = Console::open(options.trace)?;
+    let (pinger, beats) = ClientPinger::start(options.ping_seconds)?;
+    let read = |input: &mut Input| read_body(input, MAX_FRAME_BYTES).ok();
+    let mut session = Session {
+        console,
+        connection: Connection::new(socket, read)?,
+        pinger,
+        unanswered: VecDeque::new(),
+        name: options.name(),
+        room: None,
+        game: None,
+        has_quit: false,
+    };
+    session.console.show(Style::Plain, "Welcome aboard. /help lists the commands.");
+    session.send(ClientFrame::GetRooms);
+    session.run(&typed, &beats)
+}
+
+impl Session {
+    fn run(&mut self, typed: &Receiver<Typed>, beats: &Receiver<Beat>) -> io::Result<()> {
+        let (calls, mut is_connected) = (tick(CALL_INTERVAL), true);
+        let mut patience = never();
+        while !self.console.is_broken {
+            let is_voting = self.game.as_ref().is_some_and(DataChannel::is_voting);
+            if self.has_quit && self.unanswered.is_empty() && !is_voting {
+                break;
+            }
+            // A piped command may need the answer to the one before it, such as a new room's id.
+            let is_busy = self.has_quit || (is_connected && !self.unanswered.is_empty());
+            let typed = if is_busy { never() } else { typed.clone() };
+            let datagrams = self.game.as_ref().map_or_else(never, |game| game.incoming.clone());
+            select_biased! {
+                recv(beats) -> beat => match beat.map_err(io::Error::other)? {
+                    Beat::Ping { .. } => self.send(ClientFrame::Ping),
+                    change => {
+                        is_connected = change == Beat::Restored;
+                        self.console.show(Style::Plain, if is_connected { RESTORED } else { LOST });
+                    }
+                },
+                recv(typed) -> typed => {
+                    if let Err(mistake) = self.on_typed(&typed.unwrap_or(Typed::End)) {
+                        self.console.show(Style::Error, &mistake);
+                    }
+                    if self.has_quit {
+                        // Its answer comes after all that our earlier requests have caused.
+                        self.send(ClientFrame::Ping);
+                        patience = after(PATIENCE);
+                    }
+                }
+                recv(patience) -> _ => return Err(io::Error::other("Left without an answer.")),
+                recv(calls) -> _ => self.game.iter().for_each(|game| game.call(&mut self.console)),
+                recv(self.connection.incoming) -> body => {
+                    self.on_frame(body.map_err(|_| io::Error::other("The server has closed."))?)?;
+                }
+                recv(datagrams) -> datagram => {
+                    if let (Some(game), Ok(datagram)) = (&mut self.game, datagram) {
+                        game.receive(&mut self.console, &datagram);
+                    }
+                    self.game.take_if(|game| game.is_over());
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn on_typed(&mut self, typed: &Typed) -> Result<(), String> {
+        let Some((action, argument)) = commands::parse(typed, COMMANDS)? else { return Ok(()) };
+        let room = self.room.ok_or("You are not in a room. Type /join ROOM or /create first.");
+        match action {
+            Action::Create | Action::Join | Action::Name if room.is_ok() => {
+                return Err("You are in a room. Type /leave first.".into());
+            }
+            Action::Chat => {
+                room?;
+                for piece in pieces("", &argument) {
+                    self.send(ClientFrame::PostMessage { content: piece.content });
+                }
+            }
+            Action::Create => self.send(ClientFrame::CreateRoom { name: argument }),
+            Action::Join => self.join(number(&argument, "room")?),
+            Action::Leave => self.send(ClientFrame::LeaveRoom { id: room? }),
+            Action::Rooms => self.send(ClientFrame::GetRooms),
+            Action::Players => self.send(ClientFrame::GetRoom { id: room? }),
+            Action::Start => self.send(ClientFrame::StartRoom { id: room? }),
+            Action::History => self.send(ClientFrame::GetChats { id: room? }),
+            Action::Vote => {
+                let game = self.game.as_mut().ok_or("No game is running.")?;
+                game.vote(&mut self.console, number(&argument, "seat")?)?;
+            }
+            Action::Name => {
+                self.console.show(Style::Plain, &format!("You will join as {argument}."));
+                self.name = argument;
+            }
+            Action::Help => self.console.show_all(commands::help(COMMANDS)),
+            Action::Quit => self.has_quit = true,
+        }
+        Ok(())
+    }
+
+    fn on_frame(&mut self, body: Body) -> io::Result<()> {
+        let body = body.map_err(|length| {
+            io::Error::other(format!("A frame of {length} bytes came. Is this the rooms port?"))
+        })?;
+        self.console.trace(self.connection.peer, Direction::In, || trace::server_frame(&body));
+        match ServerFrame::decode(&body) {
+            Ok(ServerFrame::Ok(payload)) => {
+                if let Err(flaw) = self.on_ok(&payload) {
+                    self.console.show(Style::Error, &format!("A broken ok: {}", flaw.reason));
+                }
+            }
+            Ok(ServerFrame::Ko { reason, .. }) => {
+                self.answered();
+                self.console.show(Style::Error, &format!("Error: {reason}"));
+            }
+            Ok(ServerFrame::NewMessage(message)) => showing::message(&mut self.console, &message),
+            Ok(ServerFrame::DataChannel { address, ticket }) => {
+                self.game.insert(DataChannel::open(address, ticket)?).call(&mut self.console);
+            }
+            Ok(ServerFrame::Ping) => self.send(ClientFrame::Pong),
+            Err(flaw) => {
+                self.console.show(Style::Error, &format!("A broken frame: {}", flaw.reason))
+            }
+        }
+        Ok(())
+    }
+
+    fn on_ok(&mut self, payload: &[u8]) -> Result<(), Refusal> {
+        let broken = |reason: &str| ErrorCode::Malformed.because(reason);
+        match self.answered().ok_or_else(|| broken("It answers no request."))? {
+            ClientFrame::CreateRoom { .. } => {
+                let id = payload.try_into().map_err(|_| broken("A room's id has 4 bytes."))?;
+                self.join(LobbyId::from_be_bytes(id));
+            }
+            ClientFrame::JoinRoom { id, .. } => {
+                self.room = Some(id);
+                self.send(ClientFrame::GetRoom { id });
+                self.send(ClientFrame::GetChats { id });
+            }
+            ClientFrame::LeaveRoom { .. } => {
+                (self.room, self.game) = (None, None);
+                self.send(ClientFrame::GetRooms);
+            }
+            ClientFrame::GetRooms => showing::rooms(&mut self.console, &list::decode(payload)?),
+            ClientFrame::GetRoom { id } => {
+                showing::members(&mut self.console, id, &list::decode(payload)?);
+            }
+            ClientFrame::GetChats { .. } => {
+                for message in list::decode(payload)? {
+                    showing::message(&mut self.console, &message);
+                }
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// The request that a response has just answered.
+    fn answered(&mut self) -> Option<ClientFrame> {
+        let _ = self.pinger.send(Sign::Answered);
+        self.unanswered.pop_front()
+    }
+
+    fn join(&mut self, id: LobbyId) {
+        self.send(ClientFrame::JoinRoom { name: self.name.clone(), id });
+    }
+
+    fn send(&mut self, frame: ClientFrame) {
+        let (bytes, peer) = (frame.encode(), self.connection.peer);
+        self.console.trace(peer, Direction::Out, || trace::client_frame(&bytes[4..]));
+        self.connection.send(&bytes);
+        if frame != ClientFrame::Pong {
+            self.unanswered.push_back(frame);
+        }
+    }
+}

@@ -1,0 +1,51 @@
+//! The way to the server, which may break and be made again.
+
+use std::io::{self, BufRead};
+use std::net::{SocketAddr, TcpStream};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use crossbeam_channel::Receiver;
+
+use crate::client::address;
+use crate::client::connection::{Connection, Input};
+use crate::protocol::text::{Line, read_line};
+
+/// How long the client keeps trying to get back. A server holds a seat for half that by default.
+const REDIAL_TIME: Duration = Duration::from_secs(120);
+
+pub enum Link {
+    Up(Connection<Line>),
+    /// Gives a new socket, or disconnects when there is no hope of one.
+    Down(Receiver<TcpStream>),
+}
+
+impl Link {
+    pub fn up(socket: TcpStream) -> io::Result<Link> {
+        Connection::new(socket, next_line).map(Link::Up)
+    }
+
+    /// Dials `server` on a thread of its own, so that the keyboard goes on working.
+    pub fn redial(server: SocketAddr, lost_at: Instant) -> io::Result<Link> {
+        let (found, socket) = crossbeam_channel::bounded(1);
+        thread::Builder::new().name("redial".into()).spawn(move || {
+            while lost_at.elapsed() < REDIAL_TIME {
+                // The pause grows, and is random so that a whole class does not return at once.
+                let pause = lost_at.elapsed().clamp(Duration::from_millis(200), REDIAL_TIME / 40);
+                thread::sleep(pause.mul_f64(rand::random_range(0.5..1.0)));
+                if let Ok(socket) = address::dial(server) {
+                    return drop(found.send(socket));
+                }
+            }
+        })?;
+        Ok(Link::Down(socket))
+    }
+}
+
+fn next_line(input: &mut Input) -> Option<Line> {
+    let line = read_line(input).ok().filter(|line| *line != Line::End)?;
+    if matches!(line, Line::TooLong(_)) {
+        let _ = input.skip_until(b'\n');
+    }
+    Some(line)
+}

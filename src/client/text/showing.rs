@@ -1,0 +1,55 @@
+//! How the server's lines look on the screen.
+
+use super::typing::with_typed_advice;
+use crate::client::console::{Console, Style};
+use crate::client::drawing::{self, Passengers};
+use crate::game::{Role, SEATS, Seat};
+
+pub fn chat(console: &mut Console, text: &str) {
+    let (head, _) = text.split_once(':').unwrap_or_default();
+    let is_whisper = head.ends_with(" whispers") || head.starts_with("You whispered to ");
+    console.show(if is_whisper { Style::Whisper } else { Style::Chat }, text);
+}
+
+pub fn announcement(console: &mut Console, text: &str, own_name: &str) {
+    if let Some(passengers) = parse_train(text) {
+        let own_seat = passengers.iter().position(|(name, _)| name == own_name);
+        console.show_all(drawing::train(&passengers, own_seat));
+    } else if is_refusal(text) {
+        console.show(Style::Error, &with_typed_advice(text));
+    } else {
+        console.show(Style::Announcement, text);
+    }
+}
+
+pub fn is_refusal(announcement: &str) -> bool {
+    announcement.starts_with("Error: ")
+}
+
+pub fn vote_request(console: &mut Console, is_night: bool, own_seat: Seat, train: &str) {
+    let passengers = parse_train(train);
+    match &passengers {
+        Some(passengers) => console.show_all(drawing::train(passengers, Some(own_seat))),
+        None => console.show(Style::Plain, train),
+    }
+    // By night and by day alike, a seat with no mark can be chosen.
+    let is_unmarked = |seat: Seat| passengers.as_ref().is_none_or(|all| all[seat].1.is_none());
+    let example = (0..SEATS).find(|&seat| seat != own_seat && is_unmarked(seat));
+    console.show(Style::YourTurn, &drawing::how_to_vote(is_night, example.unwrap_or(0)));
+}
+
+/// Reads `| Anna: 0 || Ben(ghost): 1 || ... |`.
+fn parse_train(text: &str) -> Option<Passengers> {
+    let marks = [
+        ("(ghost)", Role::Ghost),
+        ("(original ghost)", Role::OriginalGhost),
+        ("(kicked off)", Role::KickedOff),
+    ];
+    let compartments = text.trim().strip_prefix('|')?.strip_suffix('|')?.split("||");
+    let passengers = compartments.enumerate().map(|(seat, compartment)| {
+        let name = compartment.trim().strip_suffix(&format!(": {seat}"))?;
+        let marked = marks.iter().find_map(|&(mark, role)| Some((name.strip_suffix(mark)?, role)));
+        Some(marked.map_or((name.into(), None), |(name, role)| (name.into(), Some(role))))
+    });
+    passengers.collect::<Option<Vec<_>>>()?.try_into().ok()
+}
