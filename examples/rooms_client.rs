@@ -1,4 +1,5 @@
-//! A console client of the binary rooms protocol. Its source is in `src/client/rooms`.
+//! A console client of the binary rooms protocol, the same as `night-train client --rooms`.
+//! Its source is in `src/client/rooms`.
 //!
 //!     cargo run --example rooms_client -- [HOST[:PORT]] [NAME]
 

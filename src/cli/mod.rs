@@ -36,7 +36,13 @@ enum Command {
         options: Options,
     },
     #[command(about = "Plays in this terminal")]
-    Client(client::Options),
+    Client {
+        /// Speak the binary rooms protocol, whose port is 1875 by default
+        #[arg(long)]
+        rooms: bool,
+        #[command(flatten)]
+        options: client::Options,
+    },
     /// Lets NPCs play each other, and prints how often the humans win
     Simulate {
         /// Games for each pairing of strategies
@@ -57,7 +63,8 @@ pub fn main() -> ExitCode {
             options.port = first_port.unwrap_or(options.port);
             exit_code(serve::run(options))
         }
-        Some(Command::Client(options)) => exit_code(client::text::run(&options)),
+        Some(Command::Client { rooms: false, options }) => exit_code(client::text::run(&options)),
+        Some(Command::Client { rooms: true, options }) => exit_code(client::rooms::run(&options)),
         Some(Command::Simulate { games, seed }) => {
             exit_code(io::stdout().write_all(simulate::report(games, seed).as_bytes()))
         }

@@ -72,7 +72,11 @@ impl DataChannel {
         let state = self.state.as_ref().filter(|state| !state.choices.is_empty());
         let State { turn, choices, .. } = state.ok_or("It is not your turn.")?;
         if !choices.contains(&seat) {
-            return Err(format!("Seat {seat} cannot be chosen. Vote for one of {choices:?}."));
+            let choices: Vec<String> = choices.iter().map(Seat::to_string).collect();
+            return Err(format!(
+                "Seat {seat} cannot be chosen. Vote for {}.",
+                choices.join(" or ")
+            ));
         }
         self.counter = self.counter.saturating_add(1);
         self.vote = Some(Vote { turn: *turn, counter: self.counter, seat: seat as u8 });
