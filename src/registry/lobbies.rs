@@ -74,7 +74,9 @@ impl Registry {
         if wanted.members.len() == SEATS {
             return Err(ErrorCode::LobbyFull.because(format!("Lobby {lobby} is full.")));
         }
-        if let Some(name) = name.filter(|&name| name.is_empty() || name != self.clients[&id].name) {
+        if let Some(name) = name
+            && self.names.closest_free(id, name) != self.clients[&id].name
+        {
             self.give_name(id, name);
         }
         self.add_member(lobby, id);

@@ -22,15 +22,21 @@ pub struct NameDuplicateChecker {
 impl NameDuplicateChecker {
     /// Gives `client` the free name that is closest to `wish`.
     pub fn claim(&mut self, client: ClientId, wish: &str) -> String {
+        let name = self.closest_free(client, wish);
+        self.assign(&name, client);
+        name
+    }
+
+    /// What `client` would be given. Its own name counts as free.
+    pub fn closest_free(&self, client: ClientId, wish: &str) -> String {
         let wish = clean(wish).unwrap_or_else(|| DEFAULT_NAME.into());
         let mut name = wish.clone();
         for number in 2.. {
-            if self.is_free(&key(&name)) {
+            if self.is_free_for(client, &key(&name)) {
                 break;
             }
             name = with_suffix(&wish, &format!("_{number}"));
         }
-        self.assign(&name, client);
         name
     }
 
@@ -50,9 +56,9 @@ impl NameDuplicateChecker {
         self.holders.is_empty()
     }
 
-    fn is_free(&self, key: &str) -> bool {
+    fn is_free_for(&self, client: ClientId, key: &str) -> bool {
         // The chat of "Bob whispers" would read as a whisper from Bob.
-        !self.holders.contains_key(key) && !key.ends_with(" whispers")
+        self.holders.get(key).is_none_or(|&holder| holder == client) && !key.ends_with(" whispers")
     }
 }
 

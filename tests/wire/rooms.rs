@@ -154,6 +154,18 @@ fn joining_logs_in_or_renames_and_a_refused_join_changes_nothing() {
 }
 
 #[test]
+fn joining_again_with_the_same_wish_renames_nobody() {
+    let server = support::start(&[]);
+    let (mut anna, mut twin) = (Text::login(&server, "Anna"), Rooms::connect(&server));
+    anna.create_lobby();
+    twin.join("Anna", 1);
+    twin.request(LEAVE_ROOM, &ROOM_1).unwrap();
+    anna.drain();
+    twin.join("Anna", 1);
+    assert_eq!(anna.drain(), ["CONSM$Anna_2 has joined lobby 1"]);
+}
+
+#[test]
 fn a_connection_holds_16_empty_rooms_which_close_with_it() {
     let server = support::start(&[]);
     let mut creator = Rooms::connect(&server);
