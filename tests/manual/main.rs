@@ -43,7 +43,7 @@ fn words(text: &str) -> impl Iterator<Item = &str> {
 
 /// Every message in the examples of one part, in the form in which it is compared.
 fn example_messages(protocol: Protocol) -> Vec<String> {
-    let sessions = notation::sessions(MANUAL, protocol);
+    let sessions = notation::sessions(&MANUAL, protocol);
     sessions.into_iter().flat_map(|session| session.steps).map(|step| step.message).collect()
 }
 
@@ -55,9 +55,9 @@ fn part_1_has_the_codes_of_the_source() {
         let is_code = |word: &&str| word.len() == 5 && word.bytes().all(|b| b.is_ascii_uppercase());
         words(text).filter(is_code).map(String::from).collect()
     };
-    let index = part(MANUAL, Protocol::Text).split("\n1.1 ").next().unwrap();
+    let index = part(&MANUAL, Protocol::Text).split("\n1.1 ").next().unwrap();
     assert_same(&codes, &codes_in(index));
-    assert_same(&codes, &codes_in(part(MANUAL, Protocol::Text)));
+    assert_same(&codes, &codes_in(part(&MANUAL, Protocol::Text)));
     assert_same(&codes, &codes_in(&example_messages(Protocol::Text).join(" ")));
 }
 
@@ -97,7 +97,7 @@ fn part_3_has_the_frame_types_of_the_source() {
     described.retain(|entry| entry.starts_with("0x"));
     assert_same(&types().map(entry).collect(), &described);
 
-    let frames = notation::sessions(MANUAL, Protocol::Rooms).into_iter().flat_map(|s| s.steps);
+    let frames = notation::sessions(&MANUAL, Protocol::Rooms).into_iter().flat_map(|s| s.steps);
     let shown = frames
         .filter(|step| step.clients.chars().all(char::is_uppercase))
         .filter_map(|step| Some(format!("0x{}", step.message.split(' ').nth(4)?.to_uppercase())));
@@ -132,17 +132,17 @@ fn the_manual_fits_100_columns_and_refers_to_sections_that_exist() {
 
 #[test]
 fn the_text_examples_are_true() {
-    replay(MANUAL, Protocol::Text).unwrap_or_else(|difference| panic!("{difference}"));
+    replay(&MANUAL, Protocol::Text).unwrap_or_else(|difference| panic!("{difference}"));
 }
 
 #[test]
 fn the_web_examples_are_true() {
-    replay(MANUAL, Protocol::Web).unwrap_or_else(|difference| panic!("{difference}"));
+    replay(&MANUAL, Protocol::Web).unwrap_or_else(|difference| panic!("{difference}"));
 }
 
 #[test]
 fn the_rooms_examples_are_true() {
-    replay(MANUAL, Protocol::Rooms).unwrap_or_else(|difference| panic!("{difference}"));
+    replay(&MANUAL, Protocol::Rooms).unwrap_or_else(|difference| panic!("{difference}"));
 }
 
 #[test]

@@ -5,8 +5,11 @@
 //! its fields sorted, and bytes in hexadecimal.
 
 use std::collections::HashMap;
+use std::sync::LazyLock;
 
-pub const MANUAL: &str = include_str!("../../PROTOCOL.txt");
+/// On Windows, Git may have checked it out with CRLF.
+pub static MANUAL: LazyLock<String> =
+    LazyLock::new(|| include_str!("../../PROTOCOL.txt").replace("\r\n", "\n"));
 
 /// The number is that of the protocol's part in the manual.
 #[derive(Clone, Copy, PartialEq)]
