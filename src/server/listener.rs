@@ -19,8 +19,6 @@ pub struct Listener {
     socket: TcpListener,
     protocol: Protocol,
     context: Arc<Context>,
-    /// A descriptor held back, to tell newcomers when there are no others.
-    spare: Option<TcpListener>,
     accepted: u64,
 }
 
@@ -30,9 +28,7 @@ impl Listener {
         protocol: Protocol,
         context: &Arc<Context>,
     ) -> io::Result<JoinHandle<()>> {
-        let spare = socket.try_clone().ok();
-        let listener =
-            Listener { socket, protocol, context: Arc::clone(context), spare, accepted: 0 };
+        let listener = Listener { socket, protocol, context: Arc::clone(context), accepted: 0 };
         threads::spawn(format!("{protocol:?}-listener").to_lowercase(), || listener.run())
     }
 
@@ -49,8 +45,6 @@ impl Listener {
             }
             match accepted {
                 Ok((socket, _)) => self.admit(Arc::new(socket)),
-                // Most likely we are out of descriptors: free the spare one for the next try.
-                Err(_) if self.spare.take().is_some() => {}
                 Err(error) => {
                     self.context.hub.warn(&format!("Cannot accept a connection: {error}"));
                     thread::sleep(MOMENT);
@@ -60,14 +54,10 @@ impl Listener {
     }
 
     fn admit(&mut self, socket: Arc<TcpStream>) {
-        if self.spare.is_none() {
-            match self.socket.try_clone() {
-                Ok(spare) => self.spare = Some(spare),
-                Err(error) => return self.turn_away(&socket, &error.to_string()),
-            }
-        }
         let Some(place) = Place::take(&self.context) else {
-            return self.turn_away(&socket, "--max-clients is reached");
+            let is_by_choice = self.context.attendance.most == self.context.options.max_clients;
+            let limit = if is_by_choice { "--max-clients" } else { "the limit on open files" };
+            return self.turn_away(&socket, &format!("{limit} is reached"));
         };
         self.accepted += 1;
         let name = format!("{:?}-{}", self.protocol, self.accepted).to_lowercase();
@@ -106,7 +96,8 @@ pub struct Attendance {
 }
 
 impl Attendance {
-    pub fn new(most: usize) -> Attendance {
+    pub fn new(max_clients: usize) -> Attendance {
+        let most = max_clients.min(descriptors_for_clients());
         Attendance { count: Mutex::new(0), most, emptied: Condvar::new() }
     }
 
@@ -115,6 +106,16 @@ impl Attendance {
         self.emptied.wait_while_for(&mut count, |count| *count > 0, patience);
         *count == 0
     }
+}
+
+/// Without a descriptor we could not even tell a newcomer that the server is full. So some are
+/// kept back, for that and for the server's own sockets and files.
+fn descriptors_for_clients() -> usize {
+    #[cfg(unix)]
+    if let Ok(limit) = rlimit::Resource::NOFILE.get_soft() {
+        return (limit - 64.min(limit / 2)).try_into().unwrap_or(usize::MAX);
+    }
+    usize::MAX
 }
 
 /// One handler's place in the attendance. It is given back however the thread ends.
