@@ -133,7 +133,9 @@ impl Drop for ClientHandler {
         if self.outbox.has_overflowed() {
             let name = self.hub.update(|registry| registry.name_of(self.id));
             let who = name.unwrap_or_else(|| self.outbox.peer().to_string());
-            log::warn!("Disconnected {who}: it does not read, and 1 MiB is waiting unsent");
+            self.hub.warn(&format!(
+                "Disconnected {who}: it does not read, and 1 MiB is waiting unsent"
+            ));
         }
         self.hub.disconnect(&mut self.errands, self.id);
         self.flush_outboxes();
