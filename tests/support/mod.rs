@@ -18,6 +18,8 @@ mod connection;
 mod inbox;
 mod process;
 pub mod rooms;
+#[cfg(target_os = "linux")]
+mod system;
 mod text;
 pub mod udp;
 pub mod web;

@@ -1,0 +1,13 @@
+//! Broken clients on all three protocols, against the real binary. Beside them a well-behaved
+//! lobby must lose no message and finish its games.
+//!
+//! `cargo test --test faults -- --nocapture` prints the figures that the tests measure.
+
+mod bystanders;
+mod misbehaving;
+#[cfg(target_os = "linux")]
+mod resources;
+mod rogue;
+#[path = "../support/mod.rs"]
+mod support;
+mod vanishing;

@@ -1,0 +1,68 @@
+//! The history file when the process dies or the disk fails.
+
+use std::fs;
+
+use crate::history::{Folder, finished_games, play};
+use crate::kill;
+use crate::support::{PATIENCE, Text};
+
+#[test]
+fn kill_9_loses_no_game_that_was_listed_as_saved() {
+    let folder = Folder::new();
+    for life in 1..=6 {
+        let server = folder.server();
+        let mut anna = Text::login(&server, "Anna");
+        let earlier = finished_games(&mut anna).len();
+        // Each life ends at another point, while more games are on their way to the disk.
+        let abandon = |games| "CRTLB\nSTGAM\nLEAVL\n".repeat(games);
+        anna.send(&abandon(life));
+        let (start, mut listed) = (std::time::Instant::now(), Vec::new());
+        while listed.len() <= earlier {
+            assert!(start.elapsed() < PATIENCE, "no game was saved");
+            listed = finished_games(&mut anna);
+        }
+        anna.send(&abandon(4));
+        anna.expect_part("is under way");
+        kill(server);
+
+        assert!(!listed.iter().any(|game| game.ends_with("(not saved)")));
+        let (survivors, _) = folder.reopen();
+        assert!(survivors.starts_with(&listed), "{listed:#?} became {survivors:#?}");
+    }
+}
+
+#[test]
+fn while_the_folder_cannot_be_written_play_goes_on_unsaved() {
+    // Permissions would not stop root, so the folder is missing instead.
+    let mut folder = Folder::new();
+    let missing = folder.file.clone();
+    folder.file += "/games.jsonl";
+    let mut server = folder.server();
+    server.stderr.expect_part(&format!("Cannot write to the history file {}: ", folder.file));
+    assert!(play(&server).ends_with(" (not saved)"));
+    server.stderr.expect_part("Game 1 is not saved");
+
+    fs::create_dir(missing).unwrap();
+    let game = play(&server);
+    kill(server);
+    assert_eq!(folder.reopen(), (vec![game], vec![]));
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_disk_that_fills_in_the_middle_of_a_line_costs_only_the_unsaved_games() {
+    let folder = Folder::new();
+    // With its signal ignored, a limit on file size fails a write as a full disk does.
+    let limit = "trap '' XFSZ; ulimit -f 2";
+    let mut server = crate::support::Process::limited_server(limit, &["--history", &folder.file]);
+    let games = [(); 6].map(|()| play(&server));
+    let (unsaved, mut saved): (Vec<String>, Vec<String>) =
+        games.into_iter().partition(|game| game.ends_with(" (not saved)"));
+    assert!(!saved.is_empty() && unsaved.len() >= 2, "{saved:?} {unsaved:?}");
+    let complaint = server.stderr.expect_part("Game 6 is not saved");
+    assert!(complaint.contains(&folder.file) && complaint.contains("File too large"));
+    kill(server);
+
+    saved.push(play(&folder.server()));
+    assert_eq!(folder.reopen().0, saved);
+}
