@@ -1,22 +1,37 @@
 //! Nothing that a human is sent depends on what only the ghosts know.
 
+use serde_json::Value;
+
 use crate::player::{Client, Player, Protocol, on_every_protocol};
 use crate::support::{Process, Text, Udp};
 use crate::table::{MIXED, Table};
+
+/// The seconds left after a vote depend on how long the voter took.
+fn without_thinking_time(mut message: Value) -> String {
+    if message["data"]["vote"].is_number() {
+        message["data"]["secondsLeft"].take();
+    }
+    message.to_string()
+}
 
 /// All that a player has been sent since the game began, without the milliseconds.
 fn evidence(player: &mut Player, turn: u8) -> Vec<String> {
     player.drain();
     let mut all: Vec<String> = match &player.client {
         Client::Text(text) => text.seen.clone(),
-        Client::Web(web) => web.seen.iter().map(ToString::to_string).collect(),
+        Client::Web(web) => web.seen.iter().cloned().map(without_thinking_time).collect(),
         Client::Rooms(rooms) => rooms.seen.iter().map(|frame| format!("{frame:?}")).collect(),
     };
     all.drain(..all.iter().position(|message| message.contains("is under way")).unwrap());
     // A lobby lists its members in the order of joining, which differs from seating to seating.
     all.retain(|message| !message.contains(r#""admin":"#));
     if let Some(udp) = &mut player.udp {
-        udp.repeat(|_| {}, |state| state.turn == turn);
+        // One state can overtake another, even on loopback.
+        let last = udp.repeat(|_| {}, |state| state.turn == turn);
+        while udp.seen.len() < last.sequence as usize {
+            udp.next();
+        }
+        udp.seen.sort_by_key(|state| state.sequence);
         for state in &mut udp.seen {
             state.millis_left = 0;
             all.push(format!("{state:?}"));
