@@ -27,6 +27,7 @@
 //! # Ok::<(), std::io::Error>(())
 //! ```
 
+mod check;
 pub mod cli;
 mod client;
 mod game;

@@ -8,6 +8,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
+use crate::check;
 use crate::client;
 use crate::game::simulate;
 use crate::server::options::Options;
@@ -43,6 +44,8 @@ enum Command {
         #[command(flatten)]
         options: client::Options,
     },
+    /// Tests any server of the text protocol against PROTOCOL.txt
+    Check(check::Options),
     /// Lets NPCs play each other, and prints how often the humans win
     Simulate {
         /// Games for each pairing of strategies
@@ -65,6 +68,7 @@ pub fn main() -> ExitCode {
         }
         Some(Command::Client { rooms: false, options }) => exit_code(client::text::run(&options)),
         Some(Command::Client { rooms: true, options }) => exit_code(client::rooms::run(&options)),
+        Some(Command::Check(options)) => check::main(&options),
         Some(Command::Simulate { games, seed }) => {
             exit_code(io::stdout().write_all(simulate::report(games, seed).as_bytes()))
         }

@@ -1,0 +1,109 @@
+//! From bytes to lines, and from lines to codes and fields.
+
+use crate::check::harness::ensure;
+use crate::check::harness::wanted::*;
+
+const SERVER_CODES: [&str; 8] =
+    ["CONSM", "CHATM", "CHNAM", "GVOTR", "HVOTR", "SPING", "PINGB", "QUITC"];
+
+cases! {
+    /// A line that arrives in pieces is one message. One read is not one line.
+    Required "1.1" line_in_pieces(s) {
+        let [anna, ben] = s.players()?;
+        anna.write_in_pieces(3, "CHATA$Slowly does it\n");
+        ben.receives(anna.saying("Slowly does it"))?;
+    }
+
+    /// Lines that arrive in one write are all served, in their order.
+    Required "1.1" lines_in_one_write(s) {
+        let [anna, ben] = s.players()?;
+        anna.write("CHATA$one\nCHATA$two\nCHATA$three\n");
+        for word in ["one", "two", "three"] {
+            let next = starting(format!("CHATM${}: ", anna.name));
+            let line = ben.receives(next.because(&format!("\"{word}\" is next")))?;
+            let expected = format!("Ben's next chat line is \"CHATM${}: {word}\"", anna.name);
+            ensure(anna.saying(word).matches(&line), expected, line.to_string())?;
+        }
+    }
+
+    /// A write can end in the middle of its second line. Others are served until the rest comes.
+    Required "1.1" line_and_a_half(s) {
+        let [anna, ben] = s.players()?;
+        anna.write("CHATA$one\nCHATA$tw");
+        ben.receives(anna.saying("one"))?;
+        ben.is_still_served()?;
+        anna.write("o\n");
+        ben.receives(anna.saying("two"))?;
+    }
+
+    /// A client's lines end in LF or CRLF, mixed as it likes. The CR is no part of the line.
+    Required "1.1" crlf_is_accepted(s) {
+        let (anna, ben) = (s.connect("Anna")?, s.player("Ben")?);
+        anna.write(format!("LOGIN${}\r\n", anna.name));
+        anna.receives(exactly(format!("CHNAM${}", anna.name)))?;
+        for (word, end) in [("one", "\r\n"), ("two", "\n")] {
+            anna.write(format!("CHATA${word}{end}"));
+            let line = ben.receives(anna.saying(word))?;
+            ensure(!line.ended_in_crlf, "no CR in Ben's line", format!("{line}, then CR and LF"))?;
+        }
+    }
+
+    /// The server's lines end in LF alone, on Windows too.
+    Required "1.1" server_ends_lines_in_lf(s) {
+        let anna = s.connect("Anna")?;
+        anna.send(format!("LOGIN${}", anna.name));
+        let line = anna.receives(any("CHNAM"))?;
+        ensure(!line.ended_in_crlf, "a line that ends in LF", format!("{line}, then CR and LF"))?;
+    }
+
+    /// Text is UTF-8.
+    Required "1.1" utf8_text(s) {
+        let [anna, ben] = s.players()?;
+        anna.send("CHATA$Győző, 夜行列車, 👻");
+        ben.receives(anna.saying("Győző, 夜行列車, 👻"))?;
+    }
+
+    /// A line can be cut inside a character. Find the LF first, and decode afterwards.
+    Required "1.1" utf8_in_pieces(s) {
+        let [anna, ben] = s.players()?;
+        anna.write_in_pieces(1, "CHATA$Győző 👻\n");
+        ben.receives(anna.saying("Győző 👻"))?;
+    }
+
+    /// The sixth character is skipped, whatever it is. It can be several bytes long.
+    Required "1.2" sixth_character_is_skipped(s) {
+        let [anna, ben] = s.players()?;
+        for (sixth, text) in [(' ', "space"), ('x', "letter"), ('é', "two bytes")] {
+            anna.send(format!("CHATA{sixth}{text}"));
+            ben.receives(anna.saying(text))?;
+        }
+    }
+
+    /// Every line from the server starts with one of its eight codes, each line of a list too.
+    Required "1.2" only_the_eight_codes(s) {
+        let [anna, ben] = s.players()?;
+        s.lobby([&anna, &ben])?;
+        for line in ["LISTL", "LISTP", "LISTG", "LEAVL", "LEAVL"] {
+            ben.send(line);
+        }
+        let description = format!("a line whose code is none of {}", SERVER_CODES.join(", "));
+        let foreign = Wanted::new(description, |line| !SERVER_CODES.contains(&line.code()));
+        ben.does_not_receive(foreign, &ben)?;
+    }
+
+    /// A line that is empty or all white space gets no reply.
+    Recommended "1.1" blank_lines_are_ignored(s) {
+        let anna = s.connect("Anna")?;
+        anna.write("\n\r\n   \n");
+        anna.is_still_served()?;
+        anna.does_not_receive(Wanted::new("a reply", |_| true), &anna)?;
+    }
+
+    /// White space around a number does not matter.
+    Recommended "1.2" space_around_a_number(s) {
+        let [anna, ben] = s.players()?;
+        let id = s.lobby([&anna])?;
+        ben.send(format!("JOINL$ {id} "));
+        ben.is_with(&anna, "Ben should now be in Anna's lobby")?;
+    }
+}

@@ -1,0 +1,167 @@
+//! What a case can have one client do and expect.
+
+use std::sync::Arc;
+use std::thread;
+use std::time::Duration;
+
+use super::connection::Connection;
+use super::line::{Line, plain};
+use super::traffic::{Inbox, MARKER};
+use super::wanted::{Wanted, any, exactly, mentioning, refusal};
+use super::{Outcome, Problem, random_word};
+
+/// Long enough for the server to read one piece before the next arrives.
+const BETWEEN_PIECES: Duration = Duration::from_millis(10);
+/// How long an answer may trail the PINGB of a later CPING, in a server with several queues.
+const GRACE: Duration = Duration::from_millis(200);
+
+#[derive(Clone)]
+pub struct Client {
+    pub name: String,
+    pub(super) connection: Arc<Connection>,
+}
+
+impl Client {
+    /// What the transcript calls it.
+    pub fn label(&self) -> &str {
+        &self.connection.label
+    }
+
+    pub fn send(&self, line: impl AsRef<[u8]>) {
+        self.connection.traffic.lock().note_sent(self.label(), &plain(line.as_ref()));
+        self.connection.write(&[line.as_ref(), b"\n"].concat());
+    }
+
+    /// Sends exactly these bytes, in one write.
+    pub fn write(&self, bytes: impl AsRef<[u8]>) {
+        self.write_in_pieces(usize::MAX, bytes);
+    }
+
+    pub fn write_in_pieces(&self, size: usize, bytes: impl AsRef<[u8]>) {
+        let pieces = bytes.as_ref().chunks(size);
+        let how = match pieces.len() {
+            1 => "one write".into(),
+            count => format!("{count} writes"),
+        };
+        let text = format!("(in {how}, line ends shown) {}", plain(bytes.as_ref()));
+        self.connection.traffic.lock().note_sent(self.label(), &text);
+        for piece in pieces {
+            self.connection.write(piece);
+            thread::sleep(BETWEEN_PIECES);
+        }
+    }
+
+    pub fn hang_up(&self) {
+        self.connection.close(false);
+    }
+
+    pub fn crash(&self) {
+        self.connection.close(true);
+    }
+
+    /// From now on a SPING is a line like any other, and gets no answer by itself.
+    pub fn ignore_pings(&self) {
+        self.connection.note("stops answering SPING");
+        self.connection.ignore_pings();
+    }
+
+    pub fn receives(&self, wanted: Wanted) -> Outcome<Line> {
+        self.receives_within(self.connection.target.timeout, wanted)
+    }
+
+    pub fn receives_within(&self, patience: Duration, wanted: Wanted) -> Outcome<Line> {
+        let expected = format!("{} receives {}", self.label(), wanted.description);
+        self.wait(patience, expected, |inbox| inbox.take(&wanted))
+    }
+
+    pub fn is_disconnected(&self) -> Outcome {
+        let expected = format!("the server closes {}'s connection", self.label());
+        self.wait(self.connection.target.timeout, expected, |inbox| inbox.end.as_ref().map(drop))
+    }
+
+    /// Sends a line whose answer is only recommended, so that a server without it is not waited
+    /// for long.
+    pub fn asks(&self, line: impl AsRef<[u8]>, answer: Wanted) -> Outcome<Line> {
+        self.starts_afresh(self)?;
+        self.send(line);
+        self.has_received(answer)
+    }
+
+    /// For a further line of an answer that [`Client::asks`] has had.
+    pub fn has_received(&self, wanted: Wanted) -> Outcome<Line> {
+        // If this fails, the line that is missing is the better thing to report.
+        let _ = self.is_still_served();
+        self.receives_within(GRACE, wanted)
+    }
+
+    /// Whatever `cause` has sent so far brings this client no such line.
+    pub fn does_not_receive(&self, unwanted: Wanted, cause: &Client) -> Outcome {
+        self.catches_up_with(cause)?;
+        let Some(line) = self.take(&unwanted) else { return Ok(()) };
+        let expected = format!("{} does NOT receive {}", self.label(), unwanted.description);
+        Err(Problem::new(expected, line.to_string()))
+    }
+
+    /// Sends a line that must be refused, in our words.
+    pub fn is_refused(&self, line: impl AsRef<[u8]>) -> Outcome {
+        self.asks(line, refusal()).map(drop)
+    }
+
+    pub fn is_still_served(&self) -> Outcome {
+        self.send("CPING");
+        self.receives(any("PINGB").because("the connection must go on working")).map(drop)
+    }
+
+    /// The line that others receive when this client chats.
+    pub fn saying(&self, text: &str) -> Wanted {
+        exactly(format!("CHATM${}: {text}", self.name))
+    }
+
+    /// Waits until all that `other` has caused is here. A server handles one client's lines in
+    /// order, so that is when a later line of `other` has had its effect.
+    pub fn catches_up_with(&self, other: &Client) -> Outcome {
+        let (step, line, effect) = if Arc::ptr_eq(&self.connection, &other.connection) {
+            ("use CPING as a marker", "CPING".into(), any("PINGB"))
+        } else {
+            let marker = format!("{MARKER} {}", random_word());
+            ("use CHATA as a marker", format!("CHATA${marker}"), mentioning(&marker))
+        };
+        self.connection.target.set_up(step, || {
+            other.send(line);
+            self.receives(effect).map(drop)
+        })
+    }
+
+    /// Catches up with `other` and forgets it all, so that no old line passes for an answer.
+    pub fn starts_afresh(&self, other: &Client) -> Outcome {
+        self.catches_up_with(other)?;
+        self.take_all(&mentioning(""));
+        Ok(())
+    }
+
+    /// Takes a line that is already here.
+    pub fn take(&self, wanted: &Wanted) -> Option<Line> {
+        self.connection.traffic.lock().inboxes[self.connection.index].take(wanted)
+    }
+
+    pub fn take_all(&self, wanted: &Wanted) -> Vec<Line> {
+        let inbox = &mut self.connection.traffic.lock().inboxes[self.connection.index];
+        std::iter::from_fn(|| inbox.take(wanted)).collect()
+    }
+
+    fn wait<T>(
+        &self,
+        patience: Duration,
+        expected: String,
+        look: impl Fn(&mut Inbox) -> Option<T>,
+    ) -> Outcome<T> {
+        let Connection { traffic, index, .. } = &*self.connection;
+        let found = traffic.wait(patience, |log| {
+            let inbox = &mut log.inboxes[*index];
+            let found = look(inbox);
+            (found.is_some() || inbox.end.is_some()).then_some(found)
+        });
+        let came = || traffic.lock().instead(*index, patience);
+        found.flatten().ok_or_else(|| Problem { expected, came: came(), failed_step: None })
+    }
+}

@@ -1,0 +1,173 @@
+//! A game of six players. With no NPC in it, a case decides every vote and so knows every role.
+
+use std::time::Duration;
+
+use super::wanted::{Wanted, any, game_over, vote_request};
+use super::{Client, Line, Outcome, Problem, Scene, ensure};
+
+pub const SEATS: usize = 6;
+/// A server may count down before its first night.
+const COUNTDOWN: Duration = Duration::from_secs(10);
+const MARKS: [&str; 3] = ["(ghost)", "(original ghost)", "(kicked off)"];
+
+pub struct Table<'a> {
+    scene: &'a Scene,
+    /// In the order of joining, so the admin is the first.
+    pub players: Vec<Client>,
+    /// In the order of the train.
+    pub seats: Vec<Client>,
+    /// The original ghost's seat.
+    pub ghost: usize,
+    /// The seats of the other five, the farthest from the ghost first.
+    pub humans: [usize; SEATS - 1],
+    pub first_request: VoteRequest,
+}
+
+/// A GVOTR or an HVOTR, taken apart.
+pub struct VoteRequest {
+    pub line: Line,
+    pub position: usize,
+    pub names: Vec<String>,
+    /// Empty where a name has none.
+    pub marks: Vec<&'static str>,
+}
+
+impl Scene {
+    /// A game in its first night, and its lobby's id.
+    pub fn game(&self) -> Outcome<(Table<'_>, u64)> {
+        let players = self.players::<SEATS>()?;
+        let id = self.lobby(&players)?;
+        Ok((self.target.set_up("start a game", || self.start(&players))?, id))
+    }
+
+    /// The first of the six players sends STGAM.
+    pub fn start(&self, players: &[Client]) -> Outcome<Table<'_>> {
+        players[0].send("STGAM");
+        let expected = "one of the six players, the ghost, receives \"GVOTR$position$train\"";
+        let patience = COUNTDOWN + self.target.timeout;
+        let (ghost, line) = self.first_of(players, patience, &any("GVOTR"), expected)?;
+        let first_request = VoteRequest::parse(ghost, line)?;
+
+        let VoteRequest { line, names, position: ghost, .. } = &first_request;
+        let is_seated = |player: &Client| names.contains(&player.name);
+        ensure(players.iter().all(is_seated), "the train names all six players", line.to_string())?;
+        let mut seats = players.to_vec();
+        seats.sort_by_key(|player| names.iter().position(|name| *name == player.name));
+        let mut humans = std::array::from_fn(|n| (ghost + 1 + n) % SEATS);
+        humans.sort_by_key(|seat| SEATS - seat.abs_diff(*ghost));
+        let (players, ghost) = (players.to_vec(), *ghost);
+        Ok(Table { scene: self, players, seats, ghost, humans, first_request })
+    }
+
+    /// The first such line that any of the players receives.
+    fn first_of<'a>(
+        &self,
+        players: &'a [Client],
+        patience: Duration,
+        wanted: &Wanted,
+        expected: &str,
+    ) -> Outcome<(&'a Client, Line)> {
+        let found = self.traffic.wait(patience, |log| {
+            players.iter().find_map(|player| {
+                let inbox = &mut log.inboxes[player.connection.index];
+                let line = inbox.take(wanted);
+                (line.is_some() || inbox.end.is_some()).then_some((player, line))
+            })
+        });
+        let (player, line) = found.unwrap_or((&players[0], None));
+        line.map(|line| (player, line)).ok_or_else(|| {
+            let came = self.traffic.lock().instead(player.connection.index, patience);
+            let came = came.iter().map(|what| format!("for {}: {what}", player.label()));
+            Problem { expected: expected.into(), came: came.collect(), failed_step: None }
+        })
+    }
+}
+
+impl Table<'_> {
+    /// Returns once the server has read the votes.
+    pub fn vote(&self, voters: &[usize], target: usize) -> Outcome {
+        voters.iter().try_for_each(|&seat| {
+            self.seats[seat].send(format!("CVOTE${seat}${target}"));
+            self.seats[seat].catches_up_with(&self.seats[seat])
+        })
+    }
+
+    /// Waits for the next phase, in which these seats and no others get `code`.
+    pub fn asks(&self, code: &str, seats: &[usize], reason: &str) -> Outcome<Vec<VoteRequest>> {
+        let labels: Vec<&str> = seats.iter().map(|&seat| self.seats[seat].label()).collect();
+        let expected = format!("{code} goes to {} alone, because {reason}", labels.join(", "));
+        let (first, line) = self.next_phase(any(code), &expected)?;
+        let is_right = line.code() == code && labels.contains(&first.label());
+        ensure(is_right, expected, format!("for {}: {line}", first.label()))?;
+
+        let mut requests = vec![VoteRequest::parse(first, line)?];
+        for voter in seats.iter().map(|&seat| &self.seats[seat]) {
+            if voter.label() != first.label() {
+                let line = voter.receives(any(code).because(reason))?;
+                requests.push(VoteRequest::parse(voter, line)?);
+            }
+        }
+        self.asks_nobody_else(code, seats, reason)?;
+        Ok(requests)
+    }
+
+    pub fn asks_nobody_else(&self, code: &str, seats: &[usize], reason: &str) -> Outcome {
+        for (seat, player) in self.seats.iter().enumerate() {
+            if !seats.contains(&seat) {
+                player.does_not_receive(any(code).because(reason), &self.seats[seats[0]])?;
+            }
+            // A server may have asked twice, and that must not pass for a later phase.
+            player.take_all(&vote_request());
+        }
+        Ok(())
+    }
+
+    /// Waits for the end, which all six are told. Returns the announcement.
+    pub fn ends(&self, reason: &str) -> Outcome<Line> {
+        let expected = format!("all six receive {}", game_over().because(reason).description);
+        let (first, line) = self.next_phase(any("GVOTR"), &expected)?;
+        ensure(game_over().matches(&line), expected, format!("for {}: {line}", first.label()))?;
+        for player in self.seats.iter().filter(|player| player.label() != first.label()) {
+            player.receives(game_over().because(reason))?;
+        }
+        Ok(line)
+    }
+
+    /// The first such request to any player, or else the end of the game.
+    pub fn next_phase(&self, request: Wanted, expected: &str) -> Outcome<(&Client, Line)> {
+        let patience = self.scene.target.phase_timeout;
+        self.scene.first_of(&self.seats, patience, &request.or(game_over()), expected)
+    }
+}
+
+impl VoteRequest {
+    pub fn parse(player: &Client, line: Line) -> Outcome<VoteRequest> {
+        let wrong = |what: &str| {
+            let expected =
+                format!("{} receives \"{}$position$train\"", player.label(), line.code());
+            Problem::new(format!("{expected}, where {what}"), line.to_string())
+        };
+        let fields = line.fields().split_once('$').and_then(|(p, t)| Some((p.parse().ok()?, t)));
+        let (position, train) = fields.ok_or_else(|| wrong("the position is a number"))?;
+        let form: String = (0..SEATS).map(|seat| format!("| name: {seat} |")).collect();
+        let (names, marks) =
+            passengers(train).ok_or_else(|| wrong(&format!("the train is \"{form}\"")))?;
+        if names.get(position) != Some(&player.name) {
+            let (name, marks) = (&player.name, MARKS.join(" "));
+            let seat = format!("the position is the seat of {name} in the train");
+            return Err(wrong(&format!("{seat}, and the only marks are {marks}")));
+        }
+        Ok(VoteRequest { line, position, names, marks })
+    }
+}
+
+/// The names in a train, and their marks.
+fn passengers(mut train: &str) -> Option<(Vec<String>, Vec<&'static str>)> {
+    let passenger = |seat| {
+        let (name, rest) = train.strip_prefix("| ")?.split_once(&format!(": {seat} |"))?;
+        train = rest;
+        let mark = MARKS.into_iter().find(|mark| name.ends_with(mark)).unwrap_or_default();
+        Some((name.strip_suffix(mark)?.to_string(), mark))
+    };
+    (0..SEATS).map(passenger).collect::<Option<_>>().filter(|_| train.is_empty())
+}

@@ -1,0 +1,278 @@
+//! `night-train check`, against our server and against servers that are wrong in known ways.
+
+mod faults;
+mod proxy;
+#[path = "../support/mod.rs"]
+mod support;
+
+use std::collections::HashSet;
+use std::io::{BufRead, BufReader, Write};
+use std::net::TcpListener;
+use std::sync::Mutex;
+use std::{fs, io, thread};
+
+use faults::{FAULTS, REWORDING};
+use proxy::{Change, Mock, proxy};
+use support::{PATIENCE, binary};
+
+/// For runs that are to pass, on however busy a machine.
+const PATIENT: [&str; 2] = ["--timeout", "20"];
+/// This case waits out a night and a day, so it needs a server on which they are short.
+const NOBODY_VOTES: &str = "phases_end_without_votes";
+
+/// Held by the tests that open hundreds of sockets, so that they do not all do so at once.
+static MANY_SOCKETS: Mutex<()> = Mutex::new(());
+
+struct Run {
+    code: i32,
+    /// Standard output, then standard error.
+    text: String,
+}
+
+impl Run {
+    #[track_caller]
+    fn shows(&self, code: i32, parts: &[&str]) {
+        let missing: Vec<_> = parts.iter().filter(|part| !self.text.contains(**part)).collect();
+        let text = &self.text;
+        assert!(
+            self.code == code && missing.is_empty(),
+            "exit {}, lacks {missing:?}:\n{text}",
+            self.code
+        );
+    }
+
+    /// The names of the cases that have this status.
+    fn cases(&self, status: &str) -> Vec<&str> {
+        let rows = self.text.lines().filter(|row| row.starts_with(&format!("{status} ")));
+        rows.filter_map(|row| row.split_whitespace().nth(2)).collect()
+    }
+}
+
+fn check(server: impl ToString, options: &[&str]) -> Run {
+    let output = binary().args(["check", &server.to_string()]).args(options).output().unwrap();
+    let text = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
+    Run { code: output.status.code().unwrap(), text }
+}
+
+/// Also returns the JUnit file.
+fn check_with_junit(server: impl ToString, options: &[&str]) -> (Run, String) {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("results.xml");
+    let run = check(server, &[options, &["--junit", file.to_str().unwrap()]].concat());
+    (run, fs::read_to_string(file).unwrap())
+}
+
+/// Each case's section, level and name.
+fn list(options: &[&str]) -> Vec<[String; 3]> {
+    let row = |row: &str| [0, 1, 2].map(|n| row.split_whitespace().nth(n).unwrap().to_string());
+    check("--list", options).text.lines().map(row).collect()
+}
+
+fn only<'a>(cases: impl Iterator<Item = &'a [String; 3]>) -> Vec<&'a str> {
+    let names = cases.map(|[_, _, name]| name.as_str()).filter(|&name| name != NOBODY_VOTES);
+    names.flat_map(|name| ["--only", name]).collect()
+}
+
+#[test]
+fn our_server_passes_everything_and_is_left_empty() {
+    let _turn = MANY_SOCKETS.lock();
+    let (server, cases) = (support::start(&["--ping-seconds", "0.3"]), list(&[]));
+    let options = [&only(cases.iter())[..], &PATIENT, &["--strict", "--full-game"]].concat();
+    let run = check(server.text_address(), &options);
+    run.shows(0, &["0 failed, 0 warned, 0 skipped\nThe server passes.\n"]);
+    assert_eq!(run.cases("ok").len(), cases.len() - 1);
+    assert!(server.wait_until_empty(PATIENCE));
+}
+
+#[test]
+fn phases_must_end_without_votes() {
+    let options = ["--full-game", "--only", NOBODY_VOTES];
+    let brisk = support::start(&["--night-seconds", "0.1", "--day-seconds", "0.1"]);
+    check(brisk.text_address(), &options).shows(0, &["1 passed"]);
+
+    let endless = support::start(&["--night-seconds", "1000"]);
+    let run = check(endless.text_address(), &[&options[..], &["--phase-timeout", "0.1"]].concat());
+    run.shows(1, &["FAIL", "somebody receives HVOTR"]);
+}
+
+#[test]
+fn a_server_with_other_words_and_other_users_passes() {
+    let server = support::start(&["--ping-seconds", "0.05", "--rate-limit", "0", "--split-writes"]);
+    let (proxy, cases) = (proxy(server.text_address(), REWORDING), list(&[]));
+    let mut other_user = std::net::TcpStream::connect(server.text_address()).unwrap();
+    let pings = BufReader::new(other_user.try_clone().unwrap()).lines().map_while(Result::ok);
+    thread::spawn(move || {
+        other_user.write_all(b"LOGIN$Anna\n")?;
+        let mut pings = pings.filter(|line| line == "SPING");
+        pings.try_for_each(|_| other_user.write_all(b"PINGB\nCHATA$Hi\nCHATL$Hi\nCRTLB\nLEAVL\n"))
+    });
+
+    let required = only(cases.iter().filter(|[_, level, _]| level == "required"));
+    let run = check(proxy.address, &[&required[..], &PATIENT, &["--full-game"]].concat());
+    run.shows(0, &["0 failed, 0 warned, 0 skipped"]);
+    assert_eq!(run.cases("ok").len(), required.len() / 2);
+}
+
+#[test]
+fn recommended_rules_count_only_when_strict() {
+    let server = support::start(&[]);
+    let proxy = proxy(server.text_address(), REWORDING);
+    let options = ["--only", "join_wording", "--only", "high_scores", "--only", "join"];
+    let (run, xml) = check_with_junit(proxy.address, &options);
+    run.shows(0, &["1 passed, 0 failed, 2 warned", "only with --strict"]);
+    assert!(xml.contains("tests=\"3\" failures=\"0\" errors=\"0\" skipped=\"2\""), "{xml}");
+
+    let run = check(proxy.address, &[&options[..], &["--strict"]].concat());
+    run.shows(1, &["1 passed, 2 failed, 0 warned"]);
+}
+
+#[test]
+fn each_planted_fault_is_caught_by_its_case() {
+    let _turn = MANY_SOCKETS.lock();
+    let options =
+        ["--full-game", "--timeout", "2.5", "--ping-timeout", "1", "--phase-timeout", "2.5"];
+    thread::scope(|scope| {
+        for &(fault, case, change) in FAULTS {
+            scope.spawn(move || {
+                let server = support::start(&["--ping-seconds", "0.5"]);
+                let proxy = proxy(server.text_address(), change);
+                let run = check(proxy.address, &[&options[..], &["--only", case]].concat());
+                let is_caught = run.code == 1 && run.cases("FAIL") == [case];
+                assert!(is_caught && !run.text.contains("Server  "), "{fault}:\n{}", run.text);
+            });
+        }
+    });
+}
+
+#[test]
+fn a_failure_shows_rule_expectation_outcome_and_transcript() {
+    let server = support::start(&[]);
+    let change = Change::Lines(|line, _| Some(line.replace("WHISP", "CHATA")));
+    let proxy = proxy(server.text_address(), change);
+    let (run, xml) = check_with_junit(proxy.address, &["--only", "whisper_is_private"]);
+    let parts = [
+        "Rule       Nobody else gets a whisper. (required, PROTOCOL.txt 1.9)",
+        "Expected   Cleo does NOT receive a line with \"secret ",
+        "Came       \"CHATM$Anna",
+        "Transcript Anna    -> LOGIN$Anna",
+        "Cleo    <- CHATM$Anna",
+        "start with: --only whisper_is_private",
+    ];
+    run.shows(1, &parts);
+    for part in [
+        "tests=\"1\" failures=\"1\" errors=\"0\" skipped=\"0\"",
+        "<testcase classname=\"section 1.9\" name=\"whisper_is_private\"",
+        "<failure message=\"Expected: Cleo does NOT receive a line with &quot;secret ",
+        "Cleo    &lt;- CHATM$Anna",
+    ] {
+        assert!(xml.contains(part), "{part} in {xml}");
+    }
+}
+
+#[test]
+fn a_case_that_cannot_be_set_up_is_skipped_and_does_not_pass() {
+    let server = support::start(&[]);
+    let change = Change::Lines(|line, _| Some(line.replace("CRTLB", "QUITR")));
+    let proxy = proxy(server.text_address(), change);
+    let run = check(proxy.address, &["--only", "1.11"]);
+    let reasons = ["could not create a lobby", "closed the connection", "not tried again"];
+    run.shows(1, &[&reasons[..], &["0 passed, 0 failed", "does not pass"]].concat());
+}
+
+#[test]
+fn a_hung_server_fails_one_case_and_the_rest_are_not_run() {
+    let hung = Mock::start(|mut socket| _ = io::copy(&mut socket, &mut io::sink()));
+    let run = check(hung.address, &["--timeout", "0.1"]);
+    run.shows(1, &["The server hangs", "nothing within 100.0ms", "0 passed, 1 failed"]);
+    run.shows(1, &["Not run, because the server was lost in login_grants_the_name."]);
+}
+
+#[test]
+fn a_server_that_dies_fails_even_in_a_recommended_case() {
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let address = listener.local_addr().unwrap();
+    thread::spawn(move || {
+        let _opening_connection = listener.accept().unwrap();
+        let (_first_client, _) = listener.accept().unwrap();
+        drop(listener);
+    });
+    let run = check(address, &["--only", "wording"]);
+    run.shows(1, &["The server has died", "the server closed the connection", "1 failed"]);
+}
+
+#[test]
+fn without_a_server_the_exit_code_is_2() {
+    // Bound, so that nobody else can take the port, but not listening.
+    let socket = socket2::Socket::new(socket2::Domain::IPV4, socket2::Type::STREAM, None).unwrap();
+    socket.bind(&"127.0.0.1:0".parse::<std::net::SocketAddr>().unwrap().into()).unwrap();
+    let address = socket.local_addr().unwrap().as_socket().unwrap();
+    let (run, xml) = check_with_junit(address, &[]);
+    run.shows(2, &[&format!("Cannot connect to {address}")]);
+    assert_eq!(run.text.lines().count(), 1);
+    assert!(
+        xml.contains("errors=\"1\"") && xml.contains("<error message=\"Cannot connect"),
+        "{xml}"
+    );
+}
+
+#[test]
+fn a_servers_text_stays_plain_and_short() {
+    let flood = Mock::start(|mut socket| {
+        let line = b"CONSM$\x1b[2J\xff\0\xef\xbf\xbf\xe2\x80\xae</failure>]]>&\n";
+        while socket.write_all(&line.repeat(100)).is_ok() {}
+    });
+    let endless = Mock::start(|mut socket| while socket.write_all(&[b'x'; 4096]).is_ok() {});
+    let options = ["--only", "login_grants_the_name", "--timeout", "0.7"];
+    for (server, sign) in [
+        (flood, r#""CONSM$\u{1b}[2J\xff\u{0}\u{ffff}\u{202e}</failure>]]>&""#),
+        (endless, "xxx[...]\", with no LF to end the line"),
+    ] {
+        let (run, xml) = check_with_junit(server.address, &options);
+        run.shows(1, &[sign]);
+        for text in [&run.text, &xml] {
+            assert!(text.len() < 20_000, "{} bytes", text.len());
+            assert!(text.chars().all(|c| c == '\n' || (' '..='~').contains(&c)), "{text:?}");
+        }
+        assert_eq!((xml.matches("</failure>").count(), xml.matches("]]>").count()), (1, 0));
+    }
+}
+
+#[test]
+fn only_takes_a_name_a_part_of_one_or_a_section() {
+    let names = |pattern| list(&["--only", pattern]).into_iter().map(|[_, _, name]| name);
+    assert!(names("join").eq(["join"]));
+    assert!(names("utf8").eq(["utf8_text", "utf8_in_pieces", "invalid_utf8"]));
+    assert!(names("1.14").eq(["list_members", "list_members_wording"]));
+    assert!(list(&["--only", "1.1"]).iter().all(|[section, ..]| section == "1.1"));
+
+    let server = support::start(&[]);
+    let run = |options: &[&str]| check(server.text_address(), options);
+    run(&["--only", "tea"]).shows(2, &["No case fits \"tea\". See --list."]);
+    run(&["--only", "humans_win"]).shows(2, &["Add --full-game"]);
+    run(&["--junit", "no/such/folder.xml"]).shows(2, &["Cannot write no/such/folder.xml"]);
+    assert_eq!(run(&["--only", "1.15"]).cases("ok").len(), 3, "without the whole game");
+}
+
+#[test]
+fn an_ipv6_address_can_be_checked() {
+    // Not every machine has IPv6.
+    if TcpListener::bind("[::1]:0").is_ok() {
+        let server = support::start(&["--bind", "::1"]);
+        check(server.text_address(), &["--only", "join"])
+            .shows(0, &["Checking [::1]:", "1 passed"]);
+    }
+}
+
+#[test]
+fn each_case_has_its_own_name_and_cites_a_section_with_rules_of_its_level() {
+    let (cases, manual) = (list(&[]), include_str!("../../PROTOCOL.txt"));
+    assert!(cases.len() >= 40);
+    assert_eq!(cases.iter().map(|[_, _, name]| name).collect::<HashSet<_>>().len(), cases.len());
+    for [section, level, name] in &cases {
+        let mut lines = manual.lines().skip_while(|line| !line.starts_with(&format!("{section} ")));
+        assert!(lines.next().is_some(), "{name} cites {section}, which PROTOCOL.txt lacks");
+        let mut rules = lines.take_while(|line| !line.starts_with("1."));
+        let has_level = rules.any(|line| line.trim().to_lowercase().starts_with(level));
+        assert!(has_level, "{name} is {level}, but nothing in {section} is");
+    }
+}
