@@ -34,7 +34,7 @@ impl CaseResult {
                 format!("Not tested, because the checker could not {step}.")
             }
             Verdict::ServerLost { how, .. } => how.clone(),
-            Verdict::NotRun(name) => format!("Not run, because the server was lost in {name}."),
+            Verdict::NotRun(reason) => format!("Not run, because {reason}."),
         }
     }
 

@@ -6,7 +6,7 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use super::cases::{Case, Level, Pace};
-use super::harness::wanted::mentioning;
+use super::harness::wanted::{any, mentioning};
 use super::harness::{Problem, Scene, Target};
 
 pub struct CaseResult {
@@ -28,8 +28,8 @@ pub enum Verdict {
         problem: Problem,
         how: String,
     },
-    /// The server was lost in the case of this name.
-    NotRun(&'static str),
+    /// Earlier cases have shown that it would be in vain, for this reason.
+    NotRun(String),
 }
 
 impl CaseResult {
@@ -54,7 +54,7 @@ pub fn run(
         let run_one = |case: &'static Case| {
             let started = Instant::now();
             let (verdict, transcript) = match lost_in {
-                Some(name) => (Verdict::NotRun(name), Vec::new()),
+                Some(name) => (Verdict::NotRun(format!("the server was lost in {name}")), vec![]),
                 None => judge(target, case, previous),
             };
             let is_fatal = matches!(verdict, Verdict::ServerLost { .. });
@@ -77,6 +77,10 @@ pub fn run(
 fn judge(target: &Arc<Target>, case: &Case, previous: Option<&str>) -> (Verdict, Vec<String>) {
     let scene = Scene::new(target);
     let Err(problem) = (case.run)(&scene) else { return (Verdict::Passed, Vec::new()) };
+    if let (Some(step), []) = (problem.failed_step, &problem.came[..]) {
+        let reason = format!("the checker could not {step} in the cases above");
+        return (Verdict::NotRun(reason), Vec::new());
+    }
     let transcript = scene.transcript();
     drop(scene);
     let verdict = match trouble(target, previous) {
@@ -87,27 +91,35 @@ fn judge(target: &Arc<Target>, case: &Case, previous: Option<&str>) -> (Verdict,
     (verdict, transcript)
 }
 
-/// What is wrong with a server that gives a new client no line at all.
+/// What is wrong with a server that gives a new client no line at all, or no longer a name.
 fn trouble(target: &Arc<Target>, previous: Option<&str>) -> Option<String> {
     let scene = Scene::new(target);
     let probe = || {
         let client = scene.connect("Probe")?;
-        client.send("CPING");
+        if !target.has_granted_a_name() {
+            // A server that is just begun may know only one of the two.
+            client.send("CPING");
+        }
         client.send(format!("LOGIN${}", client.name));
-        client.receives(mentioning(""))
+        client.receives(if target.has_granted_a_name() { any("CHNAM") } else { mentioning("") })
     };
     let came = probe().err()?.came.join("; ");
     // A dying process can still accept a connection, so only now is the answer to this sure.
     let state = match scene.connect("Probe") {
         Err(_) => "The server has died: it takes no more connections.".into(),
-        Ok(_) => format!(
-            "The server hangs: a new client sent CPING and LOGIN, and got {came}. \
-             Does it end each line with LF, and flush it?"
-        ),
+        Ok(_) if target.has_granted_a_name() => {
+            format!("The server hangs: a new client sent LOGIN, and got {came}.")
+        }
+        Ok(_) => {
+            return Some(format!(
+                "The server hangs, or does not end its lines with LF and flush them: \
+                 a new client sent CPING and LOGIN, and got {came}."
+            ));
+        }
     };
     let before = match previous {
         Some(name) => format!("as the clients of {name} left"),
         None => "when the checker first connected, and hung up without a word".into(),
     };
-    Some(format!("{state} If it worked before, it stopped in this case, or {before}."))
+    Some(format!("{state} That began in this case, or {before}."))
 }

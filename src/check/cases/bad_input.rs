@@ -81,29 +81,6 @@ cases! {
         stranger.is_refused("CRTLB")?;
         anna.does_not_receive(mentioning(&s.unique("Hello ")), &anna)?;
     }
-
-    /// A line of more than 8,192 bytes is refused, and the server reads on after its LF.
-    Recommended "1.25" line_limit(s) {
-        let [anna] = s.players()?;
-        anna.is_refused(format!("CPING${}", "o".repeat(8187)))?;
-        anna.is_still_served()?;
-    }
-
-    /// A chat text has at most 1,000 characters. A longer one is refused, never cut.
-    Recommended "1.25" chat_limit(s) {
-        let ([anna], text) = (s.players()?, "ő".repeat(1000));
-        let whole = anna.saying(&text);
-        let whole = Wanted::new("its chat of 1,000 characters", move |line| whole.matches(line));
-        anna.asks(format!("CHATL${text}"), whole)?;
-        anna.is_refused(format!("CHATL${text}!"))?;
-    }
-
-    /// A client that sends far more than 500 messages in a burst is told that it is too fast.
-    Recommended "1.25" rate_limit(s) {
-        let [anna] = s.players()?;
-        anna.write("CPING\n".repeat(2000));
-        anna.receives(refusal())?;
-    }
 }
 
 fn do_no_harm(s: &Scene, lines: &[&[u8]]) -> Outcome {

@@ -3,9 +3,6 @@
 use crate::check::harness::ensure;
 use crate::check::harness::wanted::*;
 
-const SERVER_CODES: [&str; 8] =
-    ["CONSM", "CHATM", "CHNAM", "GVOTR", "HVOTR", "SPING", "PINGB", "QUITC"];
-
 cases! {
     /// A line that arrives in pieces is one message. One read is not one line.
     Required "1.1" line_in_pieces(s) {
@@ -79,31 +76,11 @@ cases! {
         }
     }
 
-    /// Every line from the server starts with one of its eight codes, each line of a list too.
-    Required "1.2" only_the_eight_codes(s) {
-        let [anna, ben] = s.players()?;
-        s.lobby([&anna, &ben])?;
-        for line in ["LISTL", "LISTP", "LISTG", "LEAVL", "LEAVL"] {
-            ben.send(line);
-        }
-        let description = format!("a line whose code is none of {}", SERVER_CODES.join(", "));
-        let foreign = Wanted::new(description, |line| !SERVER_CODES.contains(&line.code()));
-        ben.does_not_receive(foreign, &ben)?;
-    }
-
     /// A line that is empty or all white space gets no reply.
     Recommended "1.1" blank_lines_are_ignored(s) {
         let anna = s.connect("Anna")?;
         anna.write("\n\r\n   \n");
         anna.is_still_served()?;
         anna.does_not_receive(Wanted::new("a reply", |_| true), &anna)?;
-    }
-
-    /// White space around a number does not matter.
-    Recommended "1.2" space_around_a_number(s) {
-        let [anna, ben] = s.players()?;
-        let id = s.lobby([&anna])?;
-        ben.send(format!("JOINL$ {id} "));
-        ben.is_with(&anna, "Ben should now be in Anna's lobby")?;
     }
 }

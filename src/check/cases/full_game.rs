@@ -29,6 +29,7 @@ cases! {
         day_begins(&table, &[c, d, e], "they are the humans who are left")?;
         table.vote(&[c, d, e], ghost)?;
         table.ends("the humans accused the original ghost")?;
+        table.seats[a].asks_for_name("NAMEC", &table.seats[a].name)?;
         s.start(&table.players)?;
     }
 

@@ -3,6 +3,9 @@
 use crate::check::harness::wanted::*;
 use crate::check::harness::{Client, Line, Outcome, Problem};
 
+const SERVER_CODES: [&str; 8] =
+    ["CONSM", "CHATM", "CHNAM", "GVOTR", "HVOTR", "SPING", "PINGB", "QUITC"];
+
 cases! {
     /// LISTL gives the sender, alone, CONSM lines with each lobby's id and its members.
     Required "1.13" list_lobbies(s) {
@@ -60,6 +63,18 @@ cases! {
         let [anna] = s.players()?;
         anna.asks("LISTG", exactly("CONSM$Running Games:"))?;
         anna.has_received(exactly("CONSM$Finished Games:"))?;
+    }
+
+    /// Every line from the server starts with one of its eight codes, each line of a list too.
+    Required "1.2" only_the_eight_codes(s) {
+        let [anna, ben] = s.players()?;
+        s.lobby([&anna, &ben])?;
+        for line in ["LISTL", "LISTP", "LISTG", "LEAVL", "LEAVL"] {
+            ben.send(line);
+        }
+        let description = format!("a line whose code is none of {}", SERVER_CODES.join(", "));
+        let foreign = Wanted::new(description, |line| !SERVER_CODES.contains(&line.code()));
+        ben.does_not_receive(foreign, &ben)?;
     }
 }
 

@@ -160,4 +160,12 @@ cases! {
         anna.asks("LEAVL", exactly(format!("CONSM${} has left lobby {id}", anna.name)))?;
         ben.has_received(exactly(format!("CONSM${} is now the admin of lobby {id}", ben.name)))?;
     }
+
+    /// White space around a number does not matter.
+    Recommended "1.2" space_around_a_number(s) {
+        let [anna, ben] = s.players()?;
+        let id = s.lobby([&anna])?;
+        ben.send(format!("JOINL$ {id} "));
+        ben.is_with(&anna, "Ben should now be in Anna's lobby")?;
+    }
 }

@@ -36,32 +36,9 @@ cases! {
         anna.does_not_receive(Wanted::new("anything before its PINGB", |_| true), &anna)?;
     }
 
-    /// A connection that has not logged in gets no chat and no announcements.
-    Required "1.5" nothing_before_login(s) {
-        let stranger = s.connect("Gita")?;
-        stranger.starts_afresh(&stranger)?;
-        let [anna, ben] = s.players()?;
-        ben.catches_up_with(&anna)?;
-        stranger.does_not_receive(any("CHATM").or(any("CONSM")), &stranger)?;
-    }
-
-    /// PINGB is never answered.
-    Required "1.20" pingb_is_not_answered(s) {
-        let [anna, ben] = s.players()?;
-        anna.send("PINGB");
-        ben.catches_up_with(&anna)?;
-        anna.catches_up_with(&ben)?;
-        anna.does_not_receive(any("PINGB").or(refusal()), &ben)?;
-    }
-
     /// Twenty clients that log in at the same moment are all named and announced.
     Required "1.1" twenty_logins_at_once(s) {
         log_in_at_once(s, 20)?;
-    }
-
-    /// There is room for a hundred clients that log in at the same moment.
-    Recommended "1.25" hundred_logins_at_once(s) {
-        log_in_at_once(s, 100)?;
     }
 
     /// From a client that is logged in, LOGIN does what NAMEC does.
@@ -74,7 +51,7 @@ cases! {
     }
 }
 
-fn log_in_at_once(s: &Scene, size: usize) -> Outcome {
+pub fn log_in_at_once(s: &Scene, size: usize) -> Outcome {
     let (witness, crowd) = (s.player("Anna")?, s.crowd(size)?);
     for guest in &crowd {
         guest.send(format!("LOGIN${}", guest.name));

@@ -49,6 +49,7 @@ macro_rules! cases {
     };
 }
 
+mod audiences;
 mod bad_input;
 mod chat;
 mod extensions;
@@ -56,17 +57,20 @@ mod framing;
 mod full_game;
 mod game;
 mod leaving;
+mod limits;
 mod lists;
 mod lobbies;
 mod login;
 mod names;
 mod pings;
 
-/// In the order in which a server is likely to be written. What may bring one down comes late.
-const TOPICS: [(&[Case], Pace); 12] = [
+/// Each topic relies only on those before it, so the first failure is the one to mend. What may
+/// bring a server down comes late.
+const TOPICS: [(&[Case], Pace); 14] = [
     (login::CASES, Pace::Quick),
     (chat::CASES, Pace::Quick),
     (framing::CASES, Pace::Quick),
+    (audiences::CASES, Pace::Quick),
     (names::CASES, Pace::Quick),
     (lobbies::CASES, Pace::Quick),
     (lists::CASES, Pace::Quick),
@@ -74,6 +78,7 @@ const TOPICS: [(&[Case], Pace); 12] = [
     (leaving::CASES, Pace::Quick),
     (bad_input::CASES, Pace::Quick),
     (extensions::CASES, Pace::Quick),
+    (limits::CASES, Pace::Quick),
     (pings::CASES, Pace::Slow),
     (full_game::CASES, Pace::FullGame),
 ];

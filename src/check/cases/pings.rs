@@ -31,4 +31,13 @@ cases! {
         ben.send("PINGB");
         anna.receives(exactly(format!("CONSM${} has reconnected", ben.name)))?;
     }
+
+    /// PINGB is never answered.
+    Required "1.20" pingb_is_not_answered(s) {
+        let [anna, ben] = s.players()?;
+        anna.send("PINGB");
+        ben.catches_up_with(&anna)?;
+        anna.catches_up_with(&ben)?;
+        anna.does_not_receive(any("PINGB").or(refusal()), &ben)?;
+    }
 }

@@ -14,6 +14,7 @@ use std::cell::RefCell;
 use std::collections::HashMap;
 use std::net::SocketAddr;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -35,6 +36,7 @@ pub type Outcome<T = ()> = Result<T, Problem>;
 
 pub struct Problem {
     pub expected: String,
+    /// Empty if the step was not tried again.
     pub came: Vec<String>,
     /// Set if the case never got to its rule: the step that it could not take.
     pub failed_step: Option<&'static str>,
@@ -57,21 +59,33 @@ pub struct Target {
     pub ping_timeout: Duration,
     pub phase_timeout: Duration,
     failures_in_a_row: Mutex<HashMap<&'static str, u32>>,
+    /// Cases that run side by side take turns at CRTLB, since all of them hear each answer.
+    creating_a_lobby: Mutex<()>,
+    has_granted_a_name: AtomicBool,
 }
 
 impl Target {
     pub fn new(address: SocketAddr, options: &Options) -> Arc<Target> {
         let Options { timeout, ping_timeout, phase_timeout, .. } = *options;
-        let failures_in_a_row = Mutex::default();
-        Arc::new(Target { address, timeout, ping_timeout, phase_timeout, failures_in_a_row })
+        Arc::new(Target {
+            address,
+            timeout,
+            ping_timeout,
+            phase_timeout,
+            failures_in_a_row: Mutex::default(),
+            creating_a_lobby: Mutex::default(),
+            has_granted_a_name: AtomicBool::default(),
+        })
+    }
+
+    pub fn has_granted_a_name(&self) -> bool {
+        self.has_granted_a_name.load(Ordering::Relaxed)
     }
 
     /// Takes a step that a case needs but does not test. If it fails, the case is skipped.
     fn set_up<T>(&self, step: &'static str, take: impl FnOnce() -> Outcome<T>) -> Outcome<T> {
         if self.failures_in_a_row.lock().get(step).is_some_and(|&count| count >= TRIES) {
-            let came = format!("it failed in {TRIES} cases above, and was not tried again");
-            let problem = Problem::new(format!("the checker can {step}"), came);
-            return Err(Problem { failed_step: Some(step), ..problem });
+            return Err(Problem { expected: "".into(), came: Vec::new(), failed_step: Some(step) });
         }
         let mut outcome = take();
         let mut failures = self.failures_in_a_row.lock();

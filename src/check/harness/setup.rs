@@ -1,5 +1,9 @@
 //! Logins and lobbies, as many cases need them. Only what is required is relied on.
 
+use std::sync::atomic::Ordering;
+use std::thread;
+use std::time::Duration;
+
 use super::wanted::{Wanted, any, holding, is_news};
 use super::{Client, Outcome, Scene, random_word};
 
@@ -45,14 +49,18 @@ impl Client {
     /// Returns the name that was granted.
     pub fn asks_for_name(&self, code: &str, wish: &str) -> Outcome<String> {
         self.send(format!("{code}${wish}"));
-        Ok(self.receives(any("CHNAM"))?.fields().into())
+        let granted = self.receives(any("CHNAM"))?;
+        self.connection.target.has_granted_a_name.store(true, Ordering::Relaxed);
+        Ok(granted.fields().into())
     }
 
-    /// Returns the id. The answer can be in any words, and others can create lobbies meanwhile.
+    /// Returns the id. The answer need not name its creator, and others can create lobbies
+    /// meanwhile. If that leaves the id in doubt, the client leaves and tries again.
     pub fn creates_lobby(&self, request: &str) -> Outcome<u64> {
         let description = "a CONSM line whose last number is the new lobby's id";
         let answer = || Wanted::new(description, |l| is_news(l) && l.numbers().next().is_some());
-        let mut tries_left = 3;
+        let _turn = self.connection.target.creating_a_lobby.lock();
+        let mut tries_left = 20;
         loop {
             self.starts_afresh(self)?;
             self.send(request);
@@ -68,6 +76,7 @@ impl Client {
             }
             tries_left -= 1;
             self.send("LEAVL");
+            thread::sleep(Duration::from_millis(rand::random_range(0..50)));
         }
     }
 
