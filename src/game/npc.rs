@@ -25,22 +25,22 @@ pub fn scapegoat(view: &View, rng: &mut impl Rng) -> Option<Seat> {
 /// A line for the lobby chat. It never looks at a role, so a ghost sounds like a human.
 pub fn explain(view: &View, suspect: &str, rng: &mut impl Rng) -> String {
     let observations = if view.heard_noise_last_night() {
-        ["I heard noise, so a ghost walked past me", "I heard noise: somebody passed my door"]
+        ["I heard noise: a ghost walked past me", "I heard noise at my door"]
     } else if view.seat == 0 || view.seat == SEATS - 1 {
-        ["I heard nothing, but nobody passes an end seat", "I heard nothing, as ever at this end"]
+        ["I heard nothing, as ever at this end", "I heard nothing here at the end"]
     } else {
-        ["I heard nothing, so no ghost walked past me", "I heard nothing: nobody passed my door"]
+        ["I heard nothing: no ghost passed me", "I heard nothing all night"]
     };
     let observation = observations[rng.random_range(0..observations.len())];
 
     let stories = stories_by_original_ghost(view);
     let (most, all) = (stories.into_iter().max().unwrap_or(0), stories.iter().sum::<u32>());
-    let is_tie = stories.iter().filter(|&&count| count == most).count() > 1;
+    let tied = stories.iter().filter(|&&count| count == most).count();
     match (100 * most).checked_div(all) {
-        Some(100) => format!("{observation}. With all we know, it must be {suspect}."),
-        Some(odds) if !is_tie => format!("{observation}. {suspect} fits that best: {odds}%."),
-        // A ghost may find no story at all, and must not sound any different then.
-        _ => format!("{observation}. It is a close call, but I pick {suspect}."),
+        // Only a ghost can find no story at all, and it must not sound any different then.
+        Some(100) | None => format!("{observation}. It can only be {suspect}."),
+        Some(odds) if tied == 1 => format!("{observation}. {suspect} fits best, at {odds}%."),
+        Some(odds) => format!("{observation}. {tied} suspects tie at {odds}%. I say {suspect}."),
     }
 }
 

@@ -69,8 +69,12 @@ fn fellow_ghosts(seat: &SeatView) -> Option<String> {
     let with_role = |role| (0..SEATS).filter(move |&n| seat.view.role_of(n) == Some(role));
     let original = with_role(Role::OriginalGhost).next()?;
     let turned: Vec<&str> = with_role(Role::Ghost).map(|n| seat.names[n].as_str()).collect();
-    let turned = if turned.is_empty() { "nobody".into() } else { listed(&turned, "and") };
-    Some(format!("The original ghost is {}, helped by {turned}.", seat.names[original]))
+    let (original, helpers) = (&seat.names[original], listed(&turned, "and"));
+    if turned.is_empty() {
+        return (seat.view.own_role() == Role::KickedOff)
+            .then(|| format!("The original ghost is {original}."));
+    }
+    Some(format!("The original ghost is {original}, helped by {helpers}."))
 }
 
 /// Every night of a game that is over.

@@ -26,6 +26,7 @@ impl<'a> Fields<'a> {
         let value = read(&mut fields)?;
         match fields.0.len() {
             0 => Ok(value),
+            1 => Err(Malformed.because("The payload has 1 byte too many.")),
             extra => Err(Malformed.because(format!("The payload has {extra} bytes too many."))),
         }
     }

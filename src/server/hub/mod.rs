@@ -150,7 +150,11 @@ impl Hub {
                     let _ = clock.send(time);
                 }
                 Effect::StopClock(lobby) => drop(shared.clocks.remove(&lobby)),
-                Effect::Save(record) => drop(shared.archive.as_ref().map(|to| to.send(*record))),
+                Effect::Save(record) => {
+                    if let Some(archive) = &shared.archive {
+                        let _ = archive.send(*record);
+                    }
+                }
             }
         }
     }
