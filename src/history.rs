@@ -9,7 +9,7 @@ use log::{error, warn};
 use serde::{Deserialize, Serialize};
 
 use crate::game::{GameId, Record};
-use crate::plain::one_line;
+use crate::plain::{cut, one_line};
 use crate::protocol::FinishedGame;
 use crate::registry::Results;
 
@@ -130,7 +130,8 @@ fn load(path: &Path, file: File, results: &mut Results) -> io::Result<()> {
         if !json.is_empty()
             && let Err(problem) = load_line(json, results)
         {
-            let problem = if is_torn { "it is torn off".into() } else { one_line(&problem) };
+            let problem =
+                if is_torn { "it is torn off".into() } else { one_line(cut(&problem, 200)) };
             warn!("Skipped line {number} of {}: {problem}", path.display());
         }
     }
@@ -138,7 +139,8 @@ fn load(path: &Path, file: File, results: &mut Results) -> io::Result<()> {
 }
 
 fn load_line(json: &[u8], results: &mut Results) -> Result<(), String> {
-    let damaged = |error| format!("it is damaged ({error})");
+    // The parser sees one line, so its own line number is always 1.
+    let damaged = |error| format!("it is damaged ({error})").replace(" at line 1 ", " at ");
     let Header { version, game } = serde_json::from_slice(json).map_err(damaged)?;
     // Even a game that we cannot read keeps its number.
     results.note_game_id(game.unwrap_or(0));

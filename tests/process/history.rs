@@ -137,7 +137,7 @@ fn a_damaged_or_newer_line_is_reported_with_its_number_skipped_and_left_in_the_f
     let changed = |old, new| sample[1].replacen(old, new, 1).into_bytes();
     let bad_lines = [
         (b"\xff\0\x1b[2J".to_vec(), "damaged"),
-        (b"[]".to_vec(), "damaged"),
+        (b"{]".to_vec(), "damaged (key must be a string at column 2)"),
         (vec![b'x'; 2 << 20], "damaged"),
         (changed(r#""winner":""#, r#""winner":"\n"#), "damaged"),
         (changed(r#""victim":"#, r#""victim":1"#), "a seat or a name"),
