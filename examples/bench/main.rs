@@ -8,13 +8,15 @@
 mod crowd;
 mod dialect;
 mod games;
+mod progress;
 mod report;
 mod servers;
 mod traffic;
 mod usage;
 mod workloads;
 
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, Write};
+use std::num::NonZeroUsize;
 use std::process::ExitCode;
 use std::time::Duration;
 
@@ -49,6 +51,10 @@ struct Options {
     #[arg(long, value_name = "LIST", value_delimiter = ',', default_value = "500,5000")]
     #[arg(value_parser = RangedU64ValueParser::<usize>::new().range(10..=1_000_000))]
     clients: Vec<usize>,
+    /// Clients that log in at the same moment. Each login is announced to everyone, so a larger
+    /// wave means longer queues, and more memory that the server's allocator holds on to
+    #[arg(long, value_name = "NUMBER", default_value = "50")]
+    wave: NonZeroUsize,
 }
 
 fn seconds(text: &str) -> Result<Duration, &'static str> {
@@ -102,19 +108,21 @@ fn compare(workload: Workload, options: &Options) -> io::Result<bool> {
         return Ok(true);
     }
     let (name, mut went_well) = (format!("{workload:?}").to_lowercase(), true);
+    // `scale` does its repeats itself.
+    let starts = if workload == Workload::Scale { 1 } else { options.repeats };
     // The servers take turns, so that a busy moment on the machine does not hit one alone.
-    for repeat in 1..=options.repeats {
+    for repeat in 1..=starts {
         for Column { server, clients, values } in &mut columns {
-            let what = format!("{name} {repeat}/{}, {server}, {clients} clients", options.repeats);
-            show_progress(&what);
-            if let Err(error) = run(*server, workload, *clients, options.seconds, values) {
-                clear_progress();
+            let what = format!("{name} {repeat}/{starts}, {server}, {clients} clients");
+            progress::show(&what);
+            if let Err(error) = run(*server, workload, *clients, options, values) {
+                progress::clear();
                 eprintln!("{what}: {error}");
                 went_well = false;
             }
         }
     }
-    clear_progress();
+    progress::clear();
     write!(io::stdout(), "{}", report::table(workload, &columns))?;
     Ok(went_well)
 }
@@ -124,13 +132,13 @@ fn run(
     server: Server,
     workload: Workload,
     clients: usize,
-    duration: Duration,
+    options: &Options,
     values: &mut Sample,
 ) -> io::Result<()> {
     // Declared first and so dropped last: no server has to announce thousands of departures.
     let mut crowd = Crowd::new(server.dialect())?;
     let running = server.start()?;
-    let run = Run { server: &running, crowd: &mut crowd, duration, sample: Vec::new() };
+    let run = Run { server: &running, crowd: &mut crowd, options, sample: Vec::new() };
     let outcome = run.measure(workload, clients).and_then(|sample| {
         values.extend(&sample);
         if report::has_losses(&sample) {
@@ -143,15 +151,5 @@ fn run(
         (Ok(()), _) if running.pid().is_none() => crowd.quit(),
         (Err(error), Some(complaint)) => Err(io::Error::other(format!("{error}; {complaint}"))),
         (outcome, _) => outcome,
-    }
-}
-
-fn show_progress(what: &str) {
-    if io::stderr().is_terminal() { eprint!("\r{what:<70}\r") } else { eprintln!("{what}") }
-}
-
-fn clear_progress() {
-    if io::stderr().is_terminal() {
-        show_progress("");
     }
 }

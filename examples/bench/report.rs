@@ -71,6 +71,7 @@ impl Column {
     fn cell(&self, measure: Measure) -> String {
         match [50, 0, 100].map(|percent| percentile(self.all(measure), percent).map(short)) {
             [Some(_), ..] if measure.is_loss() => self.all(measure).iter().sum::<f64>().to_string(),
+            [Some(only), ..] if self.all(measure).len() == 1 => only,
             [Some(median), Some(least), Some(most)] => format!("{median} ({least}-{most})"),
             _ => "-".into(),
         }

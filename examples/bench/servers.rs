@@ -92,8 +92,8 @@ impl Server {
             Server::Ours | Server::At(_) => {
                 command.args([SERVE, "--port", &port, "--web-port", "0", "--rooms-port", "0"]);
                 command.args(["--rate-limit", "0", "--no-history", "--max-clients", "1000000"]);
-                // Twenty times the usual pace, so that games begin and end during a short run.
-                command.args(["--min-phase-seconds", "0.25"]);
+                // Quicker than usual, so that games end and start again during `scale`.
+                command.args(["--min-phase-seconds", "2"]);
                 return Ok(command);
             }
         };

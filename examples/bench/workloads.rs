@@ -9,11 +9,9 @@ use crate::games::Games;
 use crate::report::{Measure, Sample, percentile};
 use crate::servers::Running;
 use crate::traffic::{Group, Pastime, Tally, Traffic};
-use crate::usage;
+use crate::{Options, progress, usage};
 
 pub const SEATS: usize = 6;
-/// The text protocol announces each login to everyone. In waves, those lines share their writes.
-const LOGINS_AT_ONCE: usize = 100;
 /// The same at every size of `scale`, so that the server is equally busy and only the size varies.
 const SCALE_IN_FLIGHT: usize = 50;
 
@@ -48,11 +46,11 @@ impl Workload {
     }
 }
 
-/// One workload, once, on one server.
+/// One workload on one server process.
 pub struct Run<'a> {
     pub server: &'a Running,
     pub crowd: &'a mut Crowd,
-    pub duration: Duration,
+    pub options: &'a Options,
     pub sample: Sample,
 }
 
@@ -70,7 +68,7 @@ impl Run<'_> {
             Workload::Single => {
                 let mut traffic = Traffic::new([(0, self.gather_everyone()?)].into_iter(), 1);
                 self.warm_up(&mut traffic, &mut ())?;
-                let tally = self.chat(&mut traffic, &mut ())?;
+                let tally = self.chat(&mut traffic, self.options.seconds, &mut ())?;
                 self.note_time(Measure::Latency, tally.latencies, 50);
             }
             Workload::Lobbies => {
@@ -91,38 +89,49 @@ impl Run<'_> {
 
     fn throughput(&mut self, mut traffic: Traffic) -> io::Result<()> {
         self.warm_up(&mut traffic, &mut ())?;
-        let tally = self.chat(&mut traffic, &mut ())?;
+        let tally = self.chat(&mut traffic, self.options.seconds, &mut ())?;
         self.note_rate(Measure::Deliveries, tally.deliveries, tally.elapsed);
         Ok(())
     }
 
+    /// Logging in takes time that grows with the square of the crowd, so the repeats share one.
     fn play(&mut self, games: usize) -> io::Result<()> {
-        // Long enough for several nights and days.
-        self.duration *= 3;
         let lobbies = self.fill_lobbies(games)?;
         let mut traffic = Traffic::new(admins(&lobbies), SCALE_IN_FLIGHT);
         let mut games = Games::start(self.crowd, &lobbies)?;
         self.warm_up(&mut traffic, &mut games)?;
-        games.start_timing();
-        let tally = self.chat(&mut traffic, &mut games)?;
-        self.note_rate(Measure::Deliveries, tally.deliveries, tally.elapsed);
-        self.note_rate(Measure::Votes, games.votes, tally.elapsed);
-        let ping_times = games.finish_timing(self.crowd)?;
-        self.note_time(Measure::Ping, ping_times, 99);
+        let Options { repeats, seconds, .. } = *self.options;
+        for repeat in 1..=repeats {
+            progress::show(&format!(
+                "scale {repeat}/{repeats}, playing with {} clients",
+                self.crowd.size()
+            ));
+            games.start_timing();
+            let tally = self.chat(&mut traffic, 3 * seconds, &mut games)?;
+            self.note_rate(Measure::Deliveries, tally.deliveries, tally.elapsed);
+            self.note_rate(Measure::Votes, games.votes, tally.elapsed);
+            let ping_times = games.finish_timing(self.crowd)?;
+            self.note_time(Measure::Ping, ping_times, 99);
+        }
         Ok(())
     }
 
     fn warm_up(&mut self, traffic: &mut Traffic, pastime: &mut impl Pastime) -> io::Result<()> {
-        let tally = traffic.run(self.crowd, self.duration / 10, pastime)?;
+        let tally = traffic.run(self.crowd, self.options.seconds / 10, pastime)?;
         self.sample.push((Measure::Lost, tally.lost as f64));
         Ok(())
     }
 
-    fn chat(&mut self, traffic: &mut Traffic, pastime: &mut impl Pastime) -> io::Result<Tally> {
+    fn chat(
+        &mut self,
+        traffic: &mut Traffic,
+        duration: Duration,
+        pastime: &mut impl Pastime,
+    ) -> io::Result<Tally> {
         let pids = [self.server.pid(), Some(std::process::id())];
         let cpu = || pids.map(|pid| pid.and_then(usage::cpu_micros));
         let before = cpu();
-        let tally = traffic.run(self.crowd, self.duration, pastime)?;
+        let tally = traffic.run(self.crowd, duration, pastime)?;
         if tally.deliveries == 0 {
             return Err(io::Error::other("no message was delivered"));
         }
@@ -148,7 +157,7 @@ impl Run<'_> {
     /// Returns when the server has welcomed them, and everyone has read all that it caused.
     fn log_in(&mut self, clients: &[usize]) -> io::Result<()> {
         let (dialect, expected) = (self.crowd.dialect, self.crowd.welcomed + clients.len());
-        for wave in clients.chunks(LOGINS_AT_ONCE) {
+        for wave in clients.chunks(self.options.wave.get()) {
             self.crowd.ask(wave, |client| dialect.login(client))?;
         }
         self.crowd.wait_for("the answer to a login", |crowd| {
@@ -183,7 +192,7 @@ impl Run<'_> {
             ids.push(self.create_lobby(admin, &ids)?);
         }
         self.log_in(&others)?;
-        for wave in others[..seated - count].chunks(LOGINS_AT_ONCE) {
+        for wave in others[..seated - count].chunks(self.options.wave.get()) {
             self.crowd.ask(wave, |client| dialect.join(ids[client / SEATS]))?;
         }
         self.catch_up()?;
