@@ -78,6 +78,7 @@ impl Registry {
 
     /// A client's socket is gone. With a token it may come back; without one it is removed.
     pub fn lose_socket(&mut self, id: ClientId) {
+        self.watchers.remove(&id);
         let Some(client) = self.clients.get_mut(&id) else { return };
         if client.token.is_none() || self.settings.hold_for_resume.is_zero() {
             return self.remove(id);

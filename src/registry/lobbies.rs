@@ -156,7 +156,7 @@ impl Registry {
             self.archive_game(lobby);
         }
         self.lobbies.remove(&lobby);
-        self.send(self.everyone(), Event::LobbyClosed(lobby));
+        self.tell_watchers(Event::LobbyClosed(lobby));
     }
 
     pub(super) fn close_reserved_lobbies(&mut self, holder: ClientId) {
@@ -166,11 +166,21 @@ impl Registry {
         }
     }
 
-    /// Keeps the lobby up to date for its members, and in everyone's list.
+    /// Keeps the lobby up to date for its members, and in the watchers' lists.
     pub(super) fn publish_lobby(&mut self, lobby: LobbyId) {
         let info = self.lobby_info(lobby);
         self.send(self.lobbies[&lobby].members.clone(), Event::YourLobby(Some(info.clone())));
-        self.send(self.everyone(), Event::LobbyChanged(info));
+        self.tell_watchers(Event::LobbyChanged(info));
+    }
+
+    /// From its login until its socket is lost, this connection hears of every change to a lobby.
+    pub fn watch_lobbies(&mut self, id: ClientId) {
+        self.watchers.insert(id);
+    }
+
+    fn tell_watchers(&mut self, event: Event) {
+        let is_logged_in = |id: &_| self.clients.get(id).is_some_and(|c| !c.name.is_empty());
+        self.send(self.watchers.iter().copied().filter(is_logged_in).collect(), event);
     }
 
     pub(super) fn notify_lobby(&mut self, lobby: LobbyId, topic: Topic, text: String) {

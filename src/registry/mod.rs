@@ -16,7 +16,7 @@ mod table;
 #[cfg(test)]
 mod tests;
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::time::{Duration, Instant};
 
 use rand::SeedableRng;
@@ -67,6 +67,8 @@ pub struct Registry {
     names: NameDuplicateChecker,
     lobbies: BTreeMap<LobbyId, Lobby>,
     last_lobby: LobbyId,
+    /// The connections that keep a live list of lobbies.
+    watchers: BTreeSet<ClientId>,
     tickets: HashMap<Secret, ClientId>,
     results: Results,
     /// Seeds each game.
@@ -89,6 +91,7 @@ impl Registry {
             names: NameDuplicateChecker::default(),
             lobbies: BTreeMap::new(),
             last_lobby: 0,
+            watchers: BTreeSet::new(),
             tickets: HashMap::new(),
             results,
             dice: settings.seed.map_or_else(rand::make_rng, StdRng::seed_from_u64),
@@ -153,6 +156,7 @@ impl Registry {
         self.clients.is_empty()
             && self.names.is_empty()
             && self.lobbies.is_empty()
+            && self.watchers.is_empty()
             && self.tickets.is_empty()
     }
 

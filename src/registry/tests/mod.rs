@@ -205,3 +205,18 @@ fn an_empty_room_closes_with_its_creators_connection_even_if_the_creator_resumes
     stage.ask(back, Request::Resume { token }).unwrap();
     assert!(stage.registry.lobbies.is_empty());
 }
+
+#[test]
+fn only_logged_in_watchers_hear_of_changes_to_lobbies() {
+    let mut stage = Stage::new(1);
+    let [admin, watcher, gone] = ["Anna", "Ben", "Cleo"].map(|name| stage.login(name));
+    let nameless = stage.registry.connect();
+    [watcher, gone, nameless].into_iter().for_each(|id| stage.registry.watch_lobbies(id));
+    stage.ask(gone, Request::Token).unwrap();
+    stage.act(|registry| registry.lose_socket(gone));
+
+    stage.ask(admin, Request::CreateLobby { name: String::new() }).unwrap();
+    stage.ask(admin, Request::LeaveLobby { lobby: None }).unwrap();
+    stage.sent.retain(|(_, event)| matches!(event, Event::LobbyChanged(_) | Event::LobbyClosed(_)));
+    assert_eq!(Vec::from_iter(stage.sent.iter().map(|(id, _)| *id)), [watcher, watcher]);
+}

@@ -86,6 +86,10 @@ impl Hub {
         let mut shared = self.shared.lock();
         shared.archive.as_ref()?;
         let id = shared.registry.at(Instant::now()).connect();
+        // Only the web protocol has words for these changes, so a crowd of others costs nothing.
+        if codec == Codec::Web {
+            shared.registry.watch_lobbies(id);
+        }
         shared.routes.insert(id, Route { codec, outbox: Arc::clone(outbox), datagrams: None });
         Some(id)
     }
@@ -162,6 +166,7 @@ impl Hub {
     /// Encodes `event` once for each protocol, and queues it for each recipient.
     fn deliver(&self, shared: &mut Shared, errands: &mut Errands, to: &[ClientId], event: &Event) {
         let mut encodings: Vec<(Codec, Vec<u8>)> = Vec::new();
+        errands.outboxes.reserve(to.len());
         for id in to {
             // A client that is held for a resume has no route.
             let Some(route) = shared.routes.get_mut(id) else { continue };
