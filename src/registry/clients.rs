@@ -117,7 +117,10 @@ impl Registry {
     }
 
     pub(super) fn everyone(&self) -> Vec<ClientId> {
-        self.logged_in().map(|(id, _)| id).collect()
+        // Growing step by step would leave a block of each size in this thread's allocator cache.
+        let mut everyone = Vec::with_capacity(self.clients.len());
+        everyone.extend(self.logged_in().map(|(id, _)| id));
+        everyone
     }
 
     pub(super) fn client_mut(&mut self, id: ClientId) -> &mut Client {

@@ -17,6 +17,9 @@ use parking_lot::Mutex;
 use super::threads;
 
 const MAX_UNSENT_BYTES: usize = 1024 * 1024;
+/// Each outbox keeps a buffer of this size. Allocating one for each batch is slower, and takes more
+/// memory: freed blocks collect in the allocator's cache of every thread that flushes.
+const KEPT_BYTES: usize = 2048;
 
 pub struct Outbox {
     socket: Arc<TcpStream>,
@@ -57,7 +60,8 @@ impl Outbox {
     }
 
     fn with_mode(socket: Arc<TcpStream>, peer: SocketAddr, mode: Mode) -> Arc<Outbox> {
-        Arc::new(Outbox { socket, peer, mode, queue: Mutex::default(), writer: OnceLock::new() })
+        let queue = Mutex::new(Queue { bytes: Vec::with_capacity(KEPT_BYTES), ..Queue::default() });
+        Arc::new(Outbox { socket, peer, mode, queue, writer: OnceLock::new() })
     }
 
     pub fn peer(&self) -> SocketAddr {
@@ -123,7 +127,8 @@ impl Outbox {
 
     /// The fast path, which wakes no thread. Returns false if the socket is full.
     fn send_directly(&self) -> bool {
-        while let Some(mut batch) = self.next_batch() {
+        let mut batch = Vec::new();
+        while self.next_batch(&mut batch) {
             let Ok(sent) = send_without_waiting(&self.socket, &batch) else {
                 self.evict();
                 continue;
@@ -155,7 +160,8 @@ impl Outbox {
 
     /// The writer's work. Its writes block, and hold up this client alone.
     fn write_until_empty(&self) {
-        while let Some(batch) = self.next_batch() {
+        let mut batch = Vec::new();
+        while self.next_batch(&mut batch) {
             let written = match self.mode {
                 Mode::Split => write_in_pieces(&self.socket, &batch),
                 Mode::Direct | Mode::Writer => (&*self.socket).write_all(&batch),
@@ -166,20 +172,25 @@ impl Outbox {
         }
     }
 
-    /// Takes all that is queued. Finding nothing and giving up the turn are one step: between
-    /// two, another thread could queue a message, see the turn taken, and leave it stranded.
-    fn next_batch(&self) -> Option<Vec<u8>> {
+    /// Swaps the batch that has been sent for all that is queued, or returns false.
+    ///
+    /// Finding nothing and giving up the turn are one step: between two, another thread could
+    /// queue a message, see the turn taken, and leave it stranded.
+    fn next_batch(&self, batch: &mut Vec<u8>) -> bool {
+        batch.clear();
+        batch.shrink_to(KEPT_BYTES);
         let mut queue = self.queue.lock();
-        queue.in_flight = queue.bytes.len();
+        std::mem::swap(&mut queue.bytes, batch);
+        queue.in_flight = batch.len();
         if queue.in_flight > 0 {
-            return Some(std::mem::take(&mut queue.bytes));
+            return true;
         }
         queue.turn_is_taken = false;
         if queue.is_closed {
             drop(queue);
             let _ = self.socket.shutdown(Shutdown::Write);
         }
-        None
+        false
     }
 }
 
