@@ -3,7 +3,7 @@
 import { colourOf } from './colours.js';
 import { whisperTo } from './composer.js';
 import { on } from './connection.js';
-import { element, find } from './dom.js';
+import { element, find, isolated } from './dom.js';
 import { appendLine, followThroughResizes, isAtEnd, scrollToEnd } from './log.js';
 import { isPlaying, onChange, state } from './state.js';
 import { outcome, turnName } from './story.js';
@@ -25,8 +25,11 @@ function show(line) {
   if (!isAtEnd(log)) newLinesButton.hidden = false;
 }
 
-/** @param {Chat} chat */
-function showChat(chat) {
+/**
+ * @param {Chat} chat
+ * @param {string} [remark] stands beside the sender's name
+ */
+function showChat(chat, remark = audience(chat)) {
   if (chat.number !== undefined) {
     // After a resume the server sends the lobby's whole history, most of which we have.
     if (chat.number <= lastNumber) return;
@@ -34,7 +37,7 @@ function showChat(chat) {
   }
   const isMine = chat.from === state.name;
   const sender = element('bdi', 'sender', chat.from);
-  const heading = element('p', 'heading', sender, ' ', element('span', 'scope', audience(chat)));
+  const heading = element('p', 'heading', sender, ' ', element('span', 'scope', remark));
   const line = element('div', `line ${chat.scope}`, heading, element('p', 'text', chat.text));
   line.classList.toggle('mine', isMine);
   line.classList.toggle('of-lobby', chat.number !== undefined);
@@ -49,13 +52,18 @@ function showChat(chat) {
 
 /** @param {Chat} chat */
 function audience({ scope, to, number }) {
-  if (scope === 'whisper') return `whispers to ${to === state.name ? 'you' : to}`;
+  if (scope === 'whisper') return `whispers to ${to === state.name ? 'you' : isolated(to ?? '')}`;
   if (scope === 'all') return 'to everyone';
   return number === undefined ? 'on the platform' : '';
 }
 
-on('chat', showChat);
-on('chats', ({ chats }) => chats.forEach(showChat));
+on('chat', (chat) => {
+  // What somebody heard means little without knowing where they sit.
+  const seats = isPlaying() && chat.scope === 'lobby' ? state.game?.seats : undefined;
+  const seat = seats?.findIndex(({ name }) => name === chat.from) ?? -1;
+  showChat(chat, seat >= 0 ? `seat ${seat}` : undefined);
+});
+on('chats', ({ chats }) => chats.forEach((chat) => showChat(chat)));
 
 on('notice', ({ text, topic }) => {
   // The game's view tells the story itself, and a class's comings and goings would bury its talk.
@@ -67,6 +75,8 @@ on('game', function markNewPhase({ id, turn, phase, winner }) {
   const title = phase === 'over' ? outcome(winner) : turnName(turn);
   if (lastPhase === `${id} ${title}`) return;
   lastPhase = `${id} ${title}`;
+  // A phase in which nobody spoke needs no heading.
+  if (turn > 1 && log.lastElementChild?.matches('.divider')) log.lastElementChild.remove();
   const divider = element('p', 'divider of-lobby', title);
   divider.ariaHidden = 'true'; // The scene has announced it.
   show(divider);

@@ -41,6 +41,15 @@ export function setText(target, text) {
 }
 
 /**
+ * A name to put in a sentence. Without these marks a right-to-left name would take the numbers,
+ * commas and other names around it along in its own direction.
+ * @param {string | null} name
+ */
+export function isolated(name) {
+  return `\u2068${name}\u2069`;
+}
+
+/**
  * Gives `list` one copy of a template for each item. A row stays in the document for as long as
  * its key does, so an update takes away neither the focus nor a click that is half done.
  * @template Item

@@ -1,9 +1,10 @@
 // A running game, from our seat: the train to vote on, our role, and what we know so far.
 
 import { send } from './connection.js';
-import { find, renderList, setText } from './dom.js';
+import { find, isolated, renderList, setText } from './dom.js';
 import { showScene } from './scene.js';
-import { tellDay, turnName } from './story.js';
+import { state } from './state.js';
+import { tellDay, tellTurning, turnName } from './story.js';
 
 /** @import { Game, Role } from './protocol.js' */
 
@@ -63,17 +64,31 @@ export function renderGame(game) {
  * One entry for each turn that has passed.
  * @param {Game} game
  */
-function journal({ noise, days, seats }) {
-  return noise.flatMap((isNoisy, index) => {
-    const night = { isNoisy, text: `You heard ${isNoisy ? 'noise' : 'nothing'} in the night.` };
-    const day = days[index];
-    return day ? [night, { isNoisy: false, text: tellDay(day, seats) }] : [night];
+function journal(game) {
+  return game.noise.flatMap((isNoisy, index) => {
+    const night = { isNoisy, text: recallNight(game, index) };
+    const day = game.days[index];
+    return day ? [night, { isNoisy: false, text: tellDay(day, game.seats) }] : [night];
   });
+}
+
+/**
+ * @param {Game} game
+ * @param {number} index
+ */
+function recallNight({ seat, seats, noise, days }, index) {
+  const victim = state.victims.get(index);
+  if (victim === seat) return 'You were turned into a ghost!';
+  const wasOff = days.slice(0, index).some((day) => day.accused === seat && day.verdict === 'ghost');
+  const heard = wasOff
+    ? 'You spent the night off the train.'
+    : `You heard ${noise[index] ? 'noise' : 'nothing'} in the night.`;
+  return victim === undefined ? heard : `${tellTurning(seats[victim])} ${heard}`;
 }
 
 /** @param {Game} game */
 function whatToDo({ phase, role, choices, vote, seats }) {
-  if (vote !== null) return `Your vote is for ${seats[vote].name}. You can still change it.`;
+  if (vote !== null) return `You vote for ${isolated(seats[vote].name)}. You can still change it.`;
   if (choices.length > 0) {
     return phase === 'night'
       ? 'Choose a human to turn. Everyone you walk past will hear you.'

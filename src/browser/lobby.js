@@ -2,7 +2,7 @@
 
 import { colourOf } from './colours.js';
 import { on, send } from './connection.js';
-import { find, renderList, setText } from './dom.js';
+import { find, isolated, renderList, setText } from './dom.js';
 import { SEAT_COUNT } from './protocol.js';
 import { showScene } from './scene.js';
 import { isPlaying, onChange, state } from './state.js';
@@ -23,7 +23,7 @@ export function renderLobby({ id, name, admin, players }) {
     prompt:
       admin === state.name
         ? 'Start when everyone is aboard. Seats are drawn by lot, and NPCs take the empty ones.'
-        : `Waiting for ${admin} to start the game.`,
+        : `Waiting for ${isolated(admin)} to start the game.`,
     seats: Array.from({ length: SEAT_COUNT }, (_, index) => ({
       passenger: players[index] ? { name: players[index].name, npc: false, role: null } : null,
     })),

@@ -3,12 +3,9 @@
 const MAX_LINES = 400;
 const NEAR_THE_END_PIXELS = 24;
 
-/**
- * @param {HTMLElement} log
- * @param {number} [height]
- */
-export function isAtEnd(log, height = log.clientHeight) {
-  return log.scrollHeight - log.scrollTop - height < NEAR_THE_END_PIXELS;
+/** @param {HTMLElement} log */
+export function isAtEnd(log) {
+  return log.scrollHeight - log.scrollTop - log.clientHeight < NEAR_THE_END_PIXELS;
 }
 
 /** @param {HTMLElement} log */
@@ -28,13 +25,18 @@ export function appendLine(log, line) {
 }
 
 /**
- * A banner that makes the log shorter must not be taken for someone scrolling up.
+ * A banner or a turned phone moves the log's end, which must not pass for someone scrolling up.
  * @param {HTMLElement} log
  */
 export function followThroughResizes(log) {
-  let oldHeight = 0;
+  const size = () => `${log.clientWidth} ${log.clientHeight}`;
+  let knownSize = '';
+  let isFollowing = true;
+  log.addEventListener('scroll', () => {
+    if (size() === knownSize) isFollowing = isAtEnd(log);
+  });
   new ResizeObserver(() => {
-    if (isAtEnd(log, oldHeight)) scrollToEnd(log);
-    oldHeight = log.clientHeight;
+    knownSize = size();
+    if (isFollowing) scrollToEnd(log);
   }).observe(log);
 }

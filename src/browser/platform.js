@@ -1,7 +1,7 @@
 // The platform, where those in no lobby wait: the live list of lobbies, to join one or create one.
 
 import { send } from './connection.js';
-import { find, onSubmit, renderList, setText } from './dom.js';
+import { find, isolated, onSubmit, renderList, setText } from './dom.js';
 import { SEAT_COUNT } from './protocol.js';
 import { POSTER_PASSENGERS, showScene } from './scene.js';
 import { state } from './state.js';
@@ -11,7 +11,7 @@ import { state } from './state.js';
 export function renderPlatform() {
   showScene({
     sky: 'night',
-    kicker: `Good evening, ${state.name}`,
+    kicker: `Good evening, ${isolated(state.name)}`,
     title: 'The platform',
     prompt: 'Join a lobby, or create your own. You can play alone: NPCs take the empty seats.',
     seats: POSTER_PASSENGERS,
@@ -28,9 +28,10 @@ function fillDeparture(row, { id, name, players, state: lobbyState }) {
   const closedBecause =
     (lobbyState === 'playing' && 'Under way') || (players.length === SEAT_COUNT && 'Full');
   const label = closedBecause || 'Join';
+  const names = players.map((player) => isolated(player.name));
   setText(find('.number', row), id);
   setText(find('.name', row), name);
-  setText(find('.details', row), players.map((player) => player.name).join(', ') || 'Nobody yet');
+  setText(find('.details', row), names.join(', ') || 'Nobody yet');
   setText(find('.count', row), `${players.length}/${SEAT_COUNT}`);
 
   const button = find('button', row);

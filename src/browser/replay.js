@@ -1,6 +1,6 @@
 // A finished game with nothing hidden, to step through: our own just now, or one from the history.
 
-import { find, renderList, setText } from './dom.js';
+import { find, isolated, renderList, setText } from './dom.js';
 import { showScene } from './scene.js';
 import { state } from './state.js';
 import { outcome, tellDay, tellNight, turnName } from './story.js';
@@ -42,7 +42,7 @@ export function renderOwnReplay({ id, seat, role, seats, nights, days, winner },
   renderReplay({
     key: `own ${id}`,
     kicker: `Game over · you ${hasWon ? 'won' : 'lost'}`,
-    prompt: admin === state.name ? '' : `Waiting for ${admin} to start another game.`,
+    prompt: admin === state.name ? '' : `Waiting for ${isolated(admin)} to start another game.`,
     passengers: seats,
     nights: nights ?? [],
     days,
@@ -54,7 +54,8 @@ export function renderOwnReplay({ id, seat, role, seats, nights, days, winner },
 
 /** @param {FinishedGame} past */
 export function renderPastReplay(past) {
-  renderReplay({ ...past, key: `past ${past.game}`, kicker: `Game ${past.game} · ${past.lobby.name}` });
+  const kicker = `Game ${past.game} · ${isolated(past.lobby.name)}`;
+  renderReplay({ ...past, key: `past ${past.game}`, kicker });
 }
 
 /** @param {Replay} replay */
@@ -108,7 +109,7 @@ function renderReplay(replay) {
  */
 function stepsOf({ passengers, nights, days, winner }) {
   const original = passengers.findIndex(({ role }) => role === 'originalGhost');
-  const culprit = passengers[original]?.name ?? 'Nobody';
+  const culprit = isolated(passengers[original]?.name ?? 'Nobody');
   /** @type {Role[]} */
   let roles = passengers.map((_, seat) => (seat === original ? 'originalGhost' : 'human'));
   /** @type {Step[]} */

@@ -60,20 +60,18 @@ export function showScene({ sky, kicker = '', title, news = '', prompt = '', sea
 function fillCompartment({ passenger, isMine, flag = '', isChosen = false, choose }, seat) {
   const button = compartments[seat];
   const name = passenger?.name.replace(/\(NPC\)$/, '') ?? '';
-  const details = [
-    isMine && 'you',
-    passenger?.npc && 'NPC',
-    passenger?.role && ROLE_NAMES[passenger.role],
-  ].filter(Boolean);
+  const kind = passenger?.npc ? 'NPC' : '';
+  const role = passenger?.role ? ROLE_NAMES[passenger.role] : '';
+  const owner = isMine ? 'you' : '';
 
   button.dataset.role = passenger ? (passenger.role ?? 'unknown') : 'empty';
   button.classList.toggle('mine', Boolean(isMine));
   button.classList.toggle('chosen', isChosen);
   setText(find('.name', button), name);
-  setText(find('.details', button), details.join(' · '));
-  setText(find('.flag', button), flag);
+  setText(find('.details', button), role || kind);
+  setText(find('.flag', button), flag || owner);
 
-  button.ariaLabel = [`Seat ${seat}: ${name}`, ...details, flag].filter(Boolean).join(', ');
+  button.ariaLabel = [`Seat ${seat}: ${name}`, owner, kind, role, flag].filter(Boolean).join(', ');
   button.ariaPressed = choose ? String(isChosen) : null;
   // Not `disabled`, which would throw the focus away whenever a phase ends.
   button.ariaDisabled = String(!choose);

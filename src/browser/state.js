@@ -11,6 +11,8 @@ const emptyState = () => ({
   lobby: /** @type {Lobby | null} */ (null),
   /** Our lobby's running or last game, if we had a seat in it. */
   game: /** @type {Game | null} */ (null),
+  /** Who was turned on each night of that game, as far as this page has seen it happen. */
+  victims: /** @type {Map<number, number>} */ (new Map()),
   scores: /** @type {Score[]} */ ([]),
   running: /** @type {RunningGame[]} */ ([]),
   finished: /** @type {FinishedGame[]} */ ([]),
@@ -47,6 +49,18 @@ function forgetIfLoggedOut() {
   if (!net.canResume()) Object.assign(state, emptyState());
 }
 
+/**
+ * A human sees only their own seat as human, so only the victim and the ghosts find one here.
+ * @param {Game} night
+ * @param {Game} morning
+ */
+function noteVictim(night, morning) {
+  const victim = morning.seats.findIndex(
+    ({ role }, seat) => role === 'ghost' && night.seats[seat].role === 'human',
+  );
+  if (victim >= 0) state.victims.set(night.noise.length, victim);
+}
+
 update('welcome', ({ name }) => {
   state.name = name;
   net.emit('listLobbies');
@@ -65,7 +79,11 @@ update('lobby', (lobby) => {
   if (lobby?.id !== state.lobby?.id) state.game = null;
   state.lobby = lobby;
 });
-update('game', (game) => (state.game = game));
+update('game', (game) => {
+  if (game.id !== state.game?.id) state.victims.clear();
+  else if (game.phase === 'day' && game.turn === state.game.turn + 1) noteVictim(state.game, game);
+  state.game = game;
+});
 
 update('highScores', ({ scores }) => (state.scores = scores));
 update('games', ({ running, finished }) => Object.assign(state, { running, finished }));

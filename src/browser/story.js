@@ -1,5 +1,7 @@
 // The game in words, for the views that tell it while it runs and after it has ended.
 
+import { isolated } from './dom.js';
+
 /** @import { Day, Night, Passenger, Role, Winner } from './protocol.js' */
 
 /** @type {Record<Role, string>} */
@@ -27,8 +29,13 @@ export function outcome(winner) {
  * @param {Passenger[]} passengers
  */
 export function tellNight({ victim, heard }, passengers) {
-  const hearers = listFormat.format(heard.map((seat) => passengers[seat].name)) || 'Nobody';
-  return `${passengers[victim].name} was turned into a ghost. ${hearers} heard noise.`;
+  const hearers = listFormat.format(heard.map((seat) => isolated(passengers[seat].name)));
+  return `${tellTurning(passengers[victim])} ${hearers || 'Nobody'} heard noise.`;
+}
+
+/** @param {Passenger} victim */
+export function tellTurning({ name }) {
+  return `${isolated(name)} was turned into a ghost.`;
 }
 
 /**
@@ -37,8 +44,8 @@ export function tellNight({ victim, heard }, passengers) {
  */
 export function tellDay({ accused, verdict }, passengers) {
   if (accused === null) return 'Nobody was accused.';
-  const { name } = passengers[accused];
+  const name = isolated(passengers[accused].name);
   if (verdict === 'human') return `${name} was accused, but was human.`;
-  if (verdict === 'ghost') return `${name} was a ghost and got kicked off, but not the original.`;
+  if (verdict === 'ghost') return `${name} was kicked off: a ghost, but not the original.`;
   return `${name} was unmasked as the original ghost.`;
 }

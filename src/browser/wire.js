@@ -2,7 +2,7 @@
 
 import { net } from './connection.js';
 import { element, find } from './dom.js';
-import { appendLine, scrollToEnd } from './log.js';
+import { appendLine, followThroughResizes, scrollToEnd } from './log.js';
 import { NetEvent } from './netmgr.js';
 
 const panel = find('#wire');
@@ -28,6 +28,7 @@ function showEnvelope({ type, cmd, data }) {
 net.addEventListener(NetEvent.Net, showEnvelope);
 net.addEventListener(NetEvent.Sent, showEnvelope);
 
+followThroughResizes(log);
 toggle.onclick = () => {
   panel.hidden = !panel.hidden;
   toggle.ariaExpanded = String(!panel.hidden);

@@ -5,7 +5,7 @@ import { test } from 'node:test';
 import {
   CHOICE, button, createLobby, inView, mustVote, newPage, playToTheEnd, player, say, see, vote,
 } from './support/browser.js';
-import { startServer, textClient } from './support/server.js';
+import { onSomeSeed, startServer, textClient } from './support/server.js';
 
 const hasFocus = (page, selector) =>
   page.evaluate((wanted) => document.activeElement.matches(wanted), selector);
@@ -17,9 +17,9 @@ async function tabTo(page, selector) {
   }
 }
 
-test('a game can be played by keyboard alone, and the focus is never lost', async (t) => {
+test('the keyboard alone plays a game, and never loses the focus', (t) => onSomeSeed(t, async (server) => {
   const page = await newPage(t);
-  await page.goto((await startServer(t, { '--seed': 1 })).url);
+  await page.goto(server.url);
   await tabTo(page, '#login input');
   await page.keyboard.type('Anna\n');
   await inView(page, 'platform');
@@ -31,7 +31,8 @@ test('a game can be played by keyboard alone, and the focus is never lost', asyn
   await tabTo(page, '#start');
   await page.keyboard.press('Enter');
 
-  while (await mustVote(page)) {
+  let votes = 0;
+  for (; await mustVote(page); votes += 1) {
     await tabTo(page, CHOICE);
     const seat = await page.locator(':focus .number').textContent();
     const spoken = await page.locator('[aria-live=polite]').innerText();
@@ -40,12 +41,13 @@ test('a game can be played by keyboard alone, and the focus is never lost', asyn
     await vote(page, () => page.keyboard.press('Space'));
     assert.equal(await page.locator(':focus .number').textContent(), seat);
   }
-  assert.ok(await hasFocus(page, '.compartment'), 'this seed no longer lets Anna vote');
+  assert.ok(await hasFocus(page, votes > 0 ? '.compartment' : 'h1'));
   await tabTo(page, '#steps button');
   await page.keyboard.press('Enter');
   await see(page, 'h1', 'Departure');
   assert.ok(await hasFocus(page, '[aria-current=step]'));
-});
+  return votes > 0;
+}));
 
 test("the focus stays on a lobby's button while the list changes around it", async (t) => {
   const server = await startServer(t);
@@ -57,9 +59,29 @@ test("the focus stays on a lobby's button while the list changes around it", asy
   await button(anna, 'Join: lobby 2, Second').focus();
 
   ben.send('LEAVL\nJOINL$2');
-  await see(anna, '#lobbies li', 'Cleo, Ben');
+  await see(anna, '#lobbies li', /Cleo.*Ben/);
   await anna.keyboard.press('Enter');
   await see(anna, 'h1', 'Second');
+});
+
+test('right-to-left names are listed in the order of the page', async (t) => {
+  const server = await startServer(t);
+  const anna = await player(t, server.url, 'Anna');
+  const names = ['שרה', 'ليلى'];
+  const first = await textClient(t, server, names[0]);
+  first.send('CRTLB');
+  await first.next(/New Lobby/);
+  (await textClient(t, server, names[1])).send('JOINL$1');
+
+  const members = anna.locator('#lobbies .details', { hasText: names[1] });
+  const [firstLeft, secondLeft] = await members.evaluate(({ firstChild: text }, wanted) =>
+    wanted.map((name) => {
+      const range = new Range();
+      range.setStart(text, text.data.indexOf(name));
+      range.setEnd(text, range.startOffset + name.length);
+      return range.getBoundingClientRect().left;
+    }), names);
+  assert.ok(firstLeft < secondLeft);
 });
 
 test('the scenery moves, unless the player asks for less motion', async (t) => {
@@ -71,13 +93,14 @@ test('the scenery moves, unless the player asks for less motion', async (t) => {
   assert.equal(await animations(), 0);
 });
 
-test('at 360 pixels the longest names and lines stay on the screen in every view', async (t) => {
+test('the longest names and lines fit every view at 360 pixels', (t) => onSomeSeed(t, async (server) => {
   const WIDE = 'W'.repeat(32);
-  const server = await startServer(t, { '--seed': 1 });
   const page = await player(t, server.url, WIDE, { viewport: { width: 360, height: 640 } });
   async function fits(view) {
     await inView(page, view);
-    const cutOff = await page.locator('button, input, h1, p, li, table').evaluateAll((all) =>
+    // The shut chat drawer ends its lines with an ellipsis, so there only their boxes must fit.
+    const parts = 'button, input, h1, li, table, .line, p:not(#chat:has([aria-expanded=false]) .line p)';
+    const cutOff = await page.locator(parts).evaluateAll((all) =>
       all.filter((it) => it.getBoundingClientRect().right > 360).map((it) => it.outerHTML));
     assert.deepEqual(cutOff, [], view);
     assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360, view);
@@ -93,7 +116,7 @@ test('at 360 pixels the longest names and lines stay on the screen in every view
   await fits('lobby');
   await button(page, 'Chat').click();
   await button(page, 'Start the game').click();
-  await mustVote(page);
+  if (!(await mustVote(page))) return false;
   await fits('game');
   await playToTheEnd(page);
   await fits('reveal');
@@ -102,4 +125,5 @@ test('at 360 pixels the longest names and lines stay on the screen in every view
   await fits('scores');
   await page.getByRole('link', { name: 'Open game 1' }).click();
   await fits('history');
-});
+  return true;
+}));

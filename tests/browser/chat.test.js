@@ -23,7 +23,7 @@ test('lobby chat, broadcasts and whispers reach their audiences and are told apa
   await ben.next(/^CHATM\$Anna whispers: for Ben$/);
   await see(anna, '.line', 'for Ben');
   assert.deepEqual(
-    await anna.locator('.line .heading').allInnerTexts(),
+    (await anna.locator('.line .heading').allInnerTexts()).map((text) => text.replace(/\p{Cf}/gu, '')),
     ['Anna', 'Anna to everyone', 'Ben whispers to you', 'Anna whispers to Ben'],
   );
 
@@ -68,6 +68,24 @@ test('the log follows new lines, except while older ones are being read', async 
   await button(anna, 'New messages').click();
   await button(anna, 'New messages').waitFor({ state: 'hidden' });
   assert.ok((await pixelsBelow()) <= 1);
+});
+
+test('a long chat keeps its newest lines, and follows them when the screen changes', async (t) => {
+  const server = await startServer(t, { '--rate-limit': 0 });
+  const anna = await player(t, server.url, 'Anna');
+  const ben = await textClient(t, server, 'Ben');
+  const lines = Array.from({ length: 450 }, (_, index) => `${'clack '.repeat(12)}${index}`);
+  for (const line of lines) ben.send(`CHATA$${line}`);
+  await see(anna, '.line', lines.at(-1));
+  assert.deepEqual(await said(anna), lines.slice(-400));
+
+  for (const width of [360, 1280, 1000]) {
+    await anna.setViewportSize({ width, height: 640 });
+    await anna.waitForFunction((wanted) => {
+      const log = document.querySelector('#chat-log');
+      return innerWidth === wanted && log.scrollHeight - log.scrollTop - log.clientHeight <= 1;
+    }, width);
+  }
 });
 
 test('a message that is refused is explained, and not lost', async (t) => {

@@ -4,7 +4,7 @@ import {
   CHOICE, button, createLobby, inView, logIn, mustVote, newPage, playToTheEnd, player,
   recordEnvelopes, say, see, vote,
 } from './support/browser.js';
-import { startServer, textClient } from './support/server.js';
+import { onSomeSeed, startServer, textClient } from './support/server.js';
 
 const lastGame = (envelopes) => envelopes.findLast(({ cmd }) => cmd === 'game').data;
 
@@ -68,28 +68,45 @@ test('two browsers and a text client chat and finish a game, through a reload in
 
   assert.equal(await button(ben, 'Play again').count(), 0);
   await button(anna, 'Play again').click();
-  await see(ben, '.divider:text-is("The ' + winner + ' win") ~ .divider', 'Night 1');
+  await ben.locator(`.divider:text-is("The ${winner} win") ~ .divider`).first().waitFor();
 });
 
-test('a running game shows what this seat knows, and no more', async (t) => {
-  const { page, envelopes } = await playAlone(t, await startServer(t, { '--seed': 1 }));
+test('a running game shows what this seat knows, and no more', (t) => onSomeSeed(t, async (server) => {
+  const { page, envelopes } = await playAlone(t, server);
   let daysSeen = 0;
   while (await mustVote(page)) {
     const game = lastGame(envelopes);
     assert.deepEqual(await shownRoles(page), game.seats.map(({ role }) => role ?? 'unknown'));
     assert.deepEqual((await page.locator(`${CHOICE} .number`).allTextContents()).map(Number), game.choices);
     assert.equal(await page.locator('#scene').getAttribute('data-sky'), game.phase);
-    assert.deepEqual(
-      await page.locator('#journal li', { hasText: 'You heard' }).locator('.what').allTextContents(),
-      game.noise.map((heard) => `You heard ${heard ? 'noise' : 'nothing'} in the night.`),
-    );
+    const nights = await page.locator('#journal li:nth-child(odd) .what').allTextContents();
+    assert.deepEqual(nights.map((text) => text.includes('You heard noise')), game.noise);
     const seconds = Number(await page.locator('#seconds').textContent());
     assert.ok(seconds > 250 && seconds <= 300, `${seconds} of 300 seconds are left`);
     if (game.phase === 'day') daysSeen += 1;
     await vote(page);
   }
-  assert.ok(daysSeen > 0, 'this seed no longer lets Anna vote by day');
-});
+  return daysSeen > 0;
+}));
+
+test('a victim is told so, and then told of later victims', (t) => onSomeSeed(t, async (server) => {
+  const { page, envelopes } = await playAlone(t, server);
+  await playToTheEnd(page);
+  const { seat, seats, nights } = lastGame(envelopes);
+  const turned = nights.findIndex(({ victim }) => victim === seat);
+  if (turned < 0 || turned === nights.length - 1) return false;
+
+  // The journal is hidden by now, but still holds what it said on the last day.
+  const entries = await page.locator('#journal li:nth-child(odd) .what').allTextContents();
+  for (const entry of entries.slice(0, turned)) assert.match(entry, /^You heard \w+ in the night\.$/);
+  assert.equal(entries[turned], 'You were turned into a ghost!');
+  assert.ok(entries[turned + 1].includes(seats[nights[turned + 1].victim].name));
+
+  const speaker = seats.findIndex(({ npc }) => npc);
+  const heading = await page.locator('.heading').first().innerText();
+  assert.equal(heading, `${seats[speaker].name} seat ${speaker}`);
+  return true;
+}));
 
 test('a finished game is scored, and can be stepped through night by night', async (t) => {
   const { page, envelopes } = await playAlone(t, await startServer(t));

@@ -56,6 +56,14 @@ export async function startServer(test, options = {}) {
   return { textPort, port, url: `http://127.0.0.1:${port}/`, stop };
 }
 
+/** Tries one seed after another, until `play` says that its game took the course that it needs. */
+export async function onSomeSeed(test, play) {
+  for (let seed = 1; seed <= 40; seed += 1) {
+    if (await play(await startServer(test, { '--seed': seed }))) return;
+  }
+  throw new Error('No game took the course that this test needs.');
+}
+
 /** A player at a terminal. With `votes`, it votes for the first seat it may whenever it is asked. */
 export async function textClient(test, server, name, { votes = false } = {}) {
   const socket = net.connect(server.textPort, '127.0.0.1');
