@@ -77,7 +77,8 @@ fn nothing_is_left_after_many_join_leave_rename_chat_play_and_drop_at_once() {
     let _turn = ONE_CROWD.lock();
     let phases = ["--night-seconds", "0.01", "--day-seconds", "0.01"];
     let server = support::start(&[&phases[..], &["--resume-seconds", "0"]].concat());
-    let newest_lobby = Mutex::new(1);
+    // Not 1 at first: that may be a room through which a rooms client is passing to get a name.
+    let newest_lobby = Mutex::new(0);
     let successes = at_once(24, |n| {
         let mut dice = StdRng::seed_from_u64(n as u64);
         let mut successes = [0; 4];
