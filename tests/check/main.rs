@@ -7,8 +7,7 @@ mod support;
 
 use std::collections::HashSet;
 use std::io::{BufRead, BufReader, Write};
-use std::net::TcpListener;
-use std::sync::Mutex;
+use std::net::{Shutdown, SocketAddr, TcpListener, TcpStream};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::{fs, io, thread};
 
@@ -16,13 +15,8 @@ use faults::{FAULTS, REWORDING};
 use proxy::{Change, Mock, proxy};
 use support::{PATIENCE, binary};
 
-/// For runs that are to pass, on however busy a machine.
-const PATIENT: [&str; 2] = ["--timeout", "20"];
 /// This case waits out a night and a day, so it needs a server on which they are short.
 const NOBODY_VOTES: &str = "phases_end_without_votes";
-
-/// Held by the tests that open hundreds of sockets, so that they do not all do so at once.
-static MANY_SOCKETS: Mutex<()> = Mutex::new(());
 
 struct Run {
     code: i32,
@@ -49,10 +43,19 @@ impl Run {
     }
 }
 
+/// The timeout suits however busy a machine, unless the options set another.
 fn check(server: impl ToString, options: &[&str]) -> Run {
-    let output = binary().args(["check", &server.to_string()]).args(options).output().unwrap();
+    let words = ["check", &server.to_string(), "--timeout", "20"];
+    let output = binary().args(words).args(options).output().unwrap();
     let text = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
     Run { code: output.status.code().unwrap(), text }
+}
+
+/// For a run that must wait its timeout out. That starts short, and grows only if the machine is
+/// too busy for the steps that do work.
+fn with_short_timeout(run: impl Fn(&str) -> Run, was_too_short: fn(&Run) -> bool) -> Run {
+    let conclusive = ["1", "5"].into_iter().map(&run).find(|run| !was_too_short(run));
+    conclusive.unwrap_or_else(|| run("20"))
 }
 
 /// Also returns the JUnit file.
@@ -76,9 +79,8 @@ fn only<'a>(cases: impl Iterator<Item = &'a [String; 3]>) -> Vec<&'a str> {
 
 #[test]
 fn our_server_passes_everything_and_is_left_empty() {
-    let _turn = MANY_SOCKETS.lock();
     let (server, cases) = (support::start(&["--ping-seconds", "0.5"]), list(&[]));
-    let options = [&only(cases.iter())[..], &PATIENT, &["--strict", "--full-game"]].concat();
+    let options = [&only(cases.iter())[..], &["--strict", "--full-game"]].concat();
     let run = check(server.text_address(), &options);
     run.shows(0, &["0 failed, 0 warned, 0 skipped\nThe server passes.\n"]);
     assert_eq!(run.cases("ok").len(), cases.len() - 1);
@@ -100,7 +102,7 @@ fn phases_must_end_without_votes() {
 fn a_server_with_other_words_and_other_users_passes() {
     let server = support::start(&["--ping-seconds", "0.1", "--rate-limit", "0"]);
     let (proxy, cases) = (proxy(server.text_address(), REWORDING), list(&[]));
-    let mut other_user = std::net::TcpStream::connect(server.text_address()).unwrap();
+    let mut other_user = TcpStream::connect(server.text_address()).unwrap();
     let pings = BufReader::new(other_user.try_clone().unwrap()).lines().map_while(Result::ok);
     thread::spawn(move || {
         other_user.write_all(b"LOGIN$Anna\n")?;
@@ -109,7 +111,7 @@ fn a_server_with_other_words_and_other_users_passes() {
     });
 
     let required = only(cases.iter().filter(|[_, level, _]| level == "required"));
-    let run = check(proxy.address, &[&required[..], &PATIENT, &["--full-game"]].concat());
+    let run = check(proxy.address, &[&required[..], &["--full-game"]].concat());
     run.shows(0, &["0 failed, 0 warned, 0 skipped"]);
     assert_eq!(run.cases("ok").len(), required.len() / 2);
 }
@@ -129,17 +131,21 @@ fn recommended_rules_count_only_when_strict() {
 
 #[test]
 fn each_planted_fault_is_caught_by_its_case() {
-    let _turn = MANY_SOCKETS.lock();
-    let options =
-        ["--full-game", "--timeout", "2.5", "--ping-timeout", "1", "--phase-timeout", "2.5"];
+    let never_got_there =
+        |run: &Run| run.text.contains("Skipped  ") || run.text.contains("Server  ");
     thread::scope(|scope| {
         for &(fault, case, change) in FAULTS {
-            scope.spawn(move || {
+            let run = move |timeout: &str| {
                 let server = support::start(&["--ping-seconds", "0.5"]);
                 let proxy = proxy(server.text_address(), change);
-                let run = check(proxy.address, &[&options[..], &["--only", case]].concat());
+                let timeouts = ["--timeout", "--ping-timeout", "--phase-timeout"];
+                let timeouts = timeouts.map(|flag| [flag, timeout]).concat();
+                check(proxy.address, &[&timeouts[..], &["--full-game", "--only", case]].concat())
+            };
+            scope.spawn(move || {
+                let run = with_short_timeout(run, never_got_there);
                 let is_caught = run.code == 1 && run.cases("FAIL") == [case];
-                assert!(is_caught && !run.text.contains("Server  "), "{fault}:\n{}", run.text);
+                assert!(is_caught && !never_got_there(&run), "{fault}:\n{}", run.text);
             });
         }
     });
@@ -184,7 +190,7 @@ fn a_case_that_cannot_be_set_up_is_skipped_and_does_not_pass() {
 fn a_hung_server_fails_one_case_and_the_rest_are_not_run() {
     let hung = Mock::start(|mut socket| _ = io::copy(&mut socket, &mut io::sink()));
     let run = check(hung.address, &["--timeout", "0.1"]);
-    run.shows(1, &["The server hangs", "nothing within 100.0ms", "0 passed, 1 failed"]);
+    run.shows(1, &["The server hangs", "nothing within 0.1 s", "0 passed, 1 failed"]);
     run.shows(1, &["Not run, because the server was lost in login_grants_the_name."]);
 }
 
@@ -197,7 +203,11 @@ fn a_server_that_deadlocks_but_still_answers_pings_is_hung_too() {
         (line.contains("PING") || !IS_STUCK.load(Ordering::SeqCst)).then(|| line.into())
     });
     let proxy = proxy(server.text_address(), change);
-    let run = check(proxy.address, &["--only", "1.9", "--timeout", "1.5"]);
+    let run = |timeout: &str| {
+        IS_STUCK.store(false, Ordering::SeqCst);
+        check(proxy.address, &["--only", "1.9", "--timeout", timeout])
+    };
+    let run = with_short_timeout(run, |run| !run.text.contains("lost in whisper_reaches_both"));
     run.shows(1, &["The server hangs: ", "lost in whisper_reaches_both", "1 failed"]);
 }
 
@@ -218,7 +228,7 @@ fn a_server_that_dies_fails_even_in_a_recommended_case() {
 fn without_a_server_the_exit_code_is_2() {
     // Bound, so that nobody else can take the port, but not listening.
     let socket = socket2::Socket::new(socket2::Domain::IPV4, socket2::Type::STREAM, None).unwrap();
-    socket.bind(&"127.0.0.1:0".parse::<std::net::SocketAddr>().unwrap().into()).unwrap();
+    socket.bind(&"127.0.0.1:0".parse::<SocketAddr>().unwrap().into()).unwrap();
     let address = socket.local_addr().unwrap().as_socket().unwrap();
     let (run, xml) = check_with_junit(address, &[]);
     run.shows(2, &[&format!("Cannot connect to {address}")]);
@@ -231,23 +241,35 @@ fn without_a_server_the_exit_code_is_2() {
 
 #[test]
 fn a_servers_text_stays_plain_and_short() {
-    let flood = Mock::start(|mut socket| {
-        let line = b"CONSM$\x1b[2J\xff\0\xef\xbf\xbf\xe2\x80\xae</failure>]]>&\n";
-        while socket.write_all(&line.repeat(100)).is_ok() {}
-    });
-    let endless = Mock::start(|mut socket| while socket.write_all(&[b'x'; 4096]).is_ok() {});
-    let options = ["--only", "login_grants_the_name", "--timeout", "0.7"];
+    let sends = |bytes: Vec<u8>| {
+        Mock::start(move |mut socket| {
+            let _ = socket.write_all(&bytes).and_then(|()| socket.shutdown(Shutdown::Write));
+            let _ = io::copy(&mut socket, &mut io::sink());
+        })
+    };
+    let line = b"CONSM$\x1b[2J\xff\0\xef\xbf\xbf\xe2\x80\xae</failure>]]>&\n";
     for (server, sign) in [
-        (flood, r#""CONSM$\u{1b}[2J\xff\u{0}\u{ffff}\u{202e}</failure>]]>&""#),
-        (endless, "xxx[...]\", with no LF to end the line"),
+        (sends(line.repeat(500)), r#""CONSM$\u{1b}[2J\xff\u{0}\u{ffff}\u{202e}</failure>]]>&""#),
+        (sends(vec![b'x'; 1 << 20]), "xxx[...]\", with no LF to end the line"),
     ] {
-        let (run, xml) = check_with_junit(server.address, &options);
+        let (run, xml) = check_with_junit(server.address, &["--only", "login_grants_the_name"]);
         run.shows(1, &[sign]);
         for text in [&run.text, &xml] {
             assert!(text.len() < 20_000, "{} bytes", text.len());
             assert!(text.chars().all(|c| c == '\n' || (' '..='~').contains(&c)), "{text:?}");
         }
         assert_eq!((xml.matches("</failure>").count(), xml.matches("]]>").count()), (1, 0));
+    }
+}
+
+#[test]
+fn a_flood_that_never_ends_does_not_hold_the_checker_up() {
+    for unit in ["CONSM$More\n", "SPING\n", "x"] {
+        let flood = unit.repeat(1000);
+        let server =
+            Mock::start(move |mut socket| while socket.write_all(flood.as_bytes()).is_ok() {});
+        let run = check(server.address, &["--only", "login_grants_the_name", "--timeout", "0.2"]);
+        run.shows(1, &["0 passed, 1 failed"]);
     }
 }
 

@@ -90,8 +90,14 @@ impl Client {
     /// For a further line of an answer that [`Client::asks`] has had.
     pub fn has_received(&self, wanted: Wanted) -> Outcome<Line> {
         // If this fails, the line that is missing is the better thing to report.
-        let _ = self.is_still_served();
-        self.receives_within(GRACE, wanted)
+        let is_served = self.is_still_served().is_ok();
+        self.receives_within(GRACE, wanted).map_err(|mut problem| {
+            let silence = problem.came.last_mut().filter(|last| last.starts_with("nothing"));
+            if is_served && let Some(silence) = silence {
+                *silence += " of the PINGB for a later CPING";
+            }
+            problem
+        })
     }
 
     /// Whatever `cause` has sent so far brings this client no such line.

@@ -113,7 +113,8 @@ impl Log {
             came.push(format!("\"{start}\", with no LF to end the line"));
         }
         let more = if came.is_empty() { "" } else { " else" };
-        came.push(inbox.end.clone().unwrap_or(format!("nothing{more} within {waited:.1?}")));
+        let silence = format!("nothing{more} within {} s", waited.as_secs_f32());
+        came.push(inbox.end.clone().unwrap_or(silence));
         came
     }
 }
