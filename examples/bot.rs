@@ -21,6 +21,7 @@ fn main() -> ExitCode {
     }
 }
 
+/// Plays until the server says goodbye.
 pub fn play(address: &str, lobby: Option<String>) -> io::Result<()> {
     let socket = TcpStream::connect(address)?;
     let send = |line: &str| (&socket).write_all(format!("{line}\n").as_bytes());

@@ -39,11 +39,11 @@ impl Measure {
         match self {
             Measure::Deliveries => "deliveries a second",
             Measure::Latency => "ms to the last recipient",
-            Measure::Ping => "ms for a ping, 99th pct.",
+            Measure::Ping => "ms a ping, 99th percentile",
             Measure::Votes => "votes a second",
             Measure::Memory => "KiB a client",
-            Measure::ServerCpu => "µs of CPU a delivery",
-            Measure::GeneratorCpu => "  and in the generator",
+            Measure::ServerCpu => "server CPU, µs a delivery",
+            Measure::GeneratorCpu => "generator CPU, µs a delivery",
             Measure::Lost => "messages lost, in all",
             Measure::Disconnected => "clients lost, in all",
         }
@@ -81,7 +81,7 @@ impl Column {
 pub fn table(workload: Workload, columns: &[Column]) -> String {
     let row = |label: &str, cell: &dyn Fn(&Column) -> String| {
         let cells: String = columns.iter().map(|column| format!("{:<23}", cell(column))).collect();
-        format!("  {label:<26}{}\n", cells.trim_end())
+        format!("  {label:<30}{}\n", cells.trim_end())
     };
     let mut table = format!("\n{}\n", workload.title());
     table += &row("", &|column| column.server.to_string());

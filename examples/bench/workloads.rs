@@ -31,7 +31,7 @@ impl Workload {
             Workload::Single => "single: 200 clients, one message in flight",
             Workload::Lobbies => "lobbies: 100 lobbies of six, one message in flight in each",
             Workload::Idle => "idle: 2,000 logged-in clients",
-            Workload::Scale => "scale: a game for every ten clients, 50 messages in flight",
+            Workload::Scale => "scale: a game for every ten clients, up to 50 messages in flight",
         }
     }
 
