@@ -3,6 +3,9 @@
 
 /// Makes `text` safe to put on one line of a protocol, a terminal or a log.
 pub fn one_line(text: &str) -> String {
+    if !text.contains(is_unsafe) {
+        return text.into();
+    }
     text.chars()
         .filter(|&c| !is_direction_override(c))
         .map(|c| if is_control(c) { ' ' } else { c })

@@ -38,6 +38,11 @@ impl Hub {
     /// Runs the errands. Never call this under the lock.
     pub fn run(self: &Arc<Hub>, errands: &mut Errands) {
         let errands = take(errands);
+        if errands.outboxes.len() > 1 {
+            // A write costs about the same for one message as for many. So handlers that are
+            // waiting for a core may add theirs first. If there are none, this returns at once.
+            std::thread::yield_now();
+        }
         for outbox in errands.outboxes {
             outbox.flush();
         }
