@@ -44,7 +44,7 @@ struct Options {
     #[arg(long, value_name = "NUMBER", default_value_t = 5)]
     #[arg(value_parser = clap::value_parser!(u32).range(1..))]
     repeats: u32,
-    /// Length of one run; scale takes three times as long
+    /// Length of one run; scale takes four times as long
     #[arg(long, default_value = "1", value_parser = seconds)]
     seconds: Duration,
     /// Numbers of clients for scale

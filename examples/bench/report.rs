@@ -14,6 +14,7 @@ pub enum Measure {
     Votes,
     Memory,
     ServerCpu,
+    ServerCpuForFew,
     GeneratorCpu,
     Lost,
     Disconnected,
@@ -43,6 +44,7 @@ impl Measure {
             Measure::Votes => "votes a second",
             Measure::Memory => "KiB a client",
             Measure::ServerCpu => "server CPU, µs a delivery",
+            Measure::ServerCpuForFew => "  if only 50 lobbies talk",
             Measure::GeneratorCpu => "generator CPU, µs a delivery",
             Measure::Lost => "messages lost, in all",
             Measure::Disconnected => "clients lost, in all",
@@ -131,6 +133,7 @@ fn verdicts(workload: Workload, columns: &[Column]) -> Vec<Option<String>> {
             absolute(Ping, "ms for a ping", 50.0),
             growth(Memory, "memory a client"),
             growth(ServerCpu, "CPU a delivery"),
+            growth(ServerCpuForFew, "CPU a delivery in 50 lobbies"),
         ],
     }
 }

@@ -14,6 +14,8 @@ use crate::{Options, progress, usage};
 pub const SEATS: usize = 6;
 /// The same at every size of `scale`, so that the server is equally busy and only the size varies.
 const SCALE_IN_FLIGHT: usize = 50;
+/// The measures under which the server's and the generator's processor time usually go.
+const CPU: &[Measure] = &[Measure::ServerCpu, Measure::GeneratorCpu];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Workload {
@@ -68,7 +70,7 @@ impl Run<'_> {
             Workload::Single => {
                 let mut traffic = Traffic::new([(0, self.gather_everyone()?)].into_iter(), 1);
                 self.warm_up(&mut traffic, &mut ())?;
-                let tally = self.chat(&mut traffic, self.options.seconds, &mut ())?;
+                let tally = self.chat(&mut traffic, self.options.seconds, &mut (), CPU)?;
                 self.note_time(Measure::Latency, tally.latencies, 50);
             }
             Workload::Lobbies => {
@@ -89,7 +91,7 @@ impl Run<'_> {
 
     fn throughput(&mut self, mut traffic: Traffic) -> io::Result<()> {
         self.warm_up(&mut traffic, &mut ())?;
-        let tally = self.chat(&mut traffic, self.options.seconds, &mut ())?;
+        let tally = self.chat(&mut traffic, self.options.seconds, &mut (), CPU)?;
         self.note_rate(Measure::Deliveries, tally.deliveries, tally.elapsed);
         Ok(())
     }
@@ -98,6 +100,8 @@ impl Run<'_> {
     fn play(&mut self, games: usize) -> io::Result<()> {
         let lobbies = self.fill_lobbies(games)?;
         let mut traffic = Traffic::new(admins(&lobbies), SCALE_IN_FLIGHT);
+        // This tells the cost of a large crowd from that of using more sockets than the caches hold.
+        let mut few = Traffic::new(admins(&lobbies).take(SCALE_IN_FLIGHT), SCALE_IN_FLIGHT);
         let mut games = Games::start(self.crowd, &lobbies)?;
         self.warm_up(&mut traffic, &mut games)?;
         let Options { repeats, seconds, .. } = *self.options;
@@ -107,11 +111,12 @@ impl Run<'_> {
                 self.crowd.size()
             ));
             games.start_timing();
-            let tally = self.chat(&mut traffic, 3 * seconds, &mut games)?;
+            let tally = self.chat(&mut traffic, 3 * seconds, &mut games, CPU)?;
             self.note_rate(Measure::Deliveries, tally.deliveries, tally.elapsed);
             self.note_rate(Measure::Votes, games.votes, tally.elapsed);
             let ping_times = games.finish_timing(self.crowd)?;
             self.note_time(Measure::Ping, ping_times, 99);
+            self.chat(&mut few, seconds, &mut games, &[Measure::ServerCpuForFew])?;
         }
         Ok(())
     }
@@ -127,6 +132,7 @@ impl Run<'_> {
         traffic: &mut Traffic,
         duration: Duration,
         pastime: &mut impl Pastime,
+        measures: &[Measure],
     ) -> io::Result<Tally> {
         let pids = [self.server.pid(), Some(std::process::id())];
         let cpu = || pids.map(|pid| pid.and_then(usage::cpu_micros));
@@ -135,8 +141,7 @@ impl Run<'_> {
         if tally.deliveries == 0 {
             return Err(io::Error::other("no message was delivered"));
         }
-        let measures = [Measure::ServerCpu, Measure::GeneratorCpu];
-        for ((measure, before), after) in measures.into_iter().zip(before).zip(cpu()) {
+        for ((&measure, before), after) in measures.iter().zip(before).zip(cpu()) {
             if let (Some(before), Some(after)) = (before, after) {
                 self.sample.push((measure, (after - before) / tally.deliveries as f64));
             }
