@@ -91,9 +91,14 @@ fn check(options: &Options, out: &mut impl Write) -> io::Result<bool> {
 
     writeln!(out, "Checking {address} against PROTOCOL.txt\n")?;
     let target = Target::new(address, options);
-    let results = run::run(&target, &chosen, options.strict, |result| report::case(out, result))?;
+    let has_picked = !options.only.is_empty();
+    let show = |result: &_| report::case(out, result, has_picked);
+    let results = run::run(&target, &chosen, options.strict, show)?;
     save(junit::results(server, &results))?;
     report::summary(out, &results)?;
+    if !options.full_game && !has_picked {
+        writeln!(out, "No game went past its first night. To test the rest, add --full-game.")?;
+    }
     Ok(!results.iter().any(run::CaseResult::spoils_the_run))
 }
 

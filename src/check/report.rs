@@ -38,7 +38,7 @@ impl CaseResult {
         }
     }
 
-    /// The rule, what was expected and what came. Only a case that counts gets its transcript.
+    /// The rule, what was expected, what came, and the transcript.
     pub fn details(&self) -> Vec<String> {
         let (problem, heading) = match &self.verdict {
             Verdict::Passed | Verdict::NotRun(_) => return Vec::new(),
@@ -58,9 +58,7 @@ impl CaseResult {
         add("Rule", &[format!("{rule} ({}, PROTOCOL.txt {section})", word(*level))]);
         add("Expected", std::slice::from_ref(&problem.expected));
         add("Came", &problem.came);
-        if self.counts {
-            add("Transcript", &self.transcript);
-        }
+        add("Transcript", &self.transcript);
         lines
     }
 }
@@ -72,7 +70,8 @@ pub fn list(out: &mut impl Write, cases: &[(&Case, Pace)]) -> io::Result<()> {
     })
 }
 
-pub fn case(out: &mut impl Write, result: &CaseResult) -> io::Result<()> {
+/// A case that does not count gets one line unless it was asked for, so it cannot bury a failure.
+pub fn case(out: &mut impl Write, result: &CaseResult, was_asked_for: bool) -> io::Result<()> {
     let status = match result.status() {
         Status::Passed => "ok",
         Status::Failed => "FAIL",
@@ -84,7 +83,7 @@ pub fn case(out: &mut impl Write, result: &CaseResult) -> io::Result<()> {
         return writeln!(out, "{status:<5} {section:<5} {name:<30} {}", result.reason());
     }
     writeln!(out, "{status:<5} {section:<5} {name}")?;
-    let details = result.details();
+    let details = if result.counts || was_asked_for { result.details() } else { Vec::new() };
     details.iter().try_for_each(|line| writeln!(out, "      {line}"))?;
     if details.is_empty() { Ok(()) } else { writeln!(out) }
 }
@@ -105,7 +104,11 @@ pub fn summary(out: &mut impl Write, results: &[CaseResult]) -> io::Result<()> {
             first.case.name
         ),
         None if warned + skipped == 0 => writeln!(out, "The server passes."),
-        None => writeln!(out, "The server passes. Recommended rules count only with --strict."),
+        None => writeln!(
+            out,
+            "The server passes. Recommended rules count only with --strict. \
+             To see why a case warns, add --only and its name."
+        ),
     }
 }
 

@@ -56,6 +56,7 @@ pub const FAULTS: &[(&str, &str, Change)] = &[
     ("a lost client's name is kept", "hanging_up_removes_the_client", Lines(|line, _| {
         Some(if line.starts_with("LOGIN") { format!("{line}\nTOKEN") } else { line.into() })
     })),
+    ("lines end in CRLF", "server_ends_lines_in_lf", Lines(|line, _| Some(format!("{line}\r")))),
     ("no SPING", "server_pings", Lines(|line, _| unless(line == "SPING", line))),
     ("the CR stays in the name", "crlf_is_accepted", Lines(|line, memory| {
         let keeps_it = line.starts_with("CHNAM") && memory.request.ends_with('\r');
@@ -83,6 +84,23 @@ pub const FAULTS: &[(&str, &str, Change)] = &[
         }
         let is_marker = line.starts_with("CHATM") && line.contains("marker");
         Some(if is_marker { memory.note.clone() + line } else { line.into() })
+    })),
+    ("a vote for oneself counts", "votes_are_valid_and_secret", Lines(|line, _| {
+        // Our server cannot be made to count it, so it counts for a neighbour.
+        match line.split('$').collect::<Vec<_>>()[..] {
+            ["CVOTE", own, vote] if own == vote => {
+                Some(format!("CVOTE${own}${}", if own == "2" { 3 } else { 2 }))
+            }
+            _ => Some(line.into()),
+        }
+    })),
+    ("day votes are announced", "votes_are_valid_and_secret", Lines(|line, memory| {
+        if line.starts_with("HVOTR") {
+            memory.note = "day".into();
+        }
+        // Of all that a client can cause, a change of name is announced with its name.
+        let is_day_vote = line.starts_with("CVOTE") && memory.note == "day";
+        Some(if is_day_vote { format!("{line}\nNAMEC${}x", memory.name) } else { line.into() })
     })),
     ("a human's first vote counts", "humans_win", Lines(|line, memory| {
         let is_a_change = line.starts_with("CVOTE") && memory.note == "voted";

@@ -192,6 +192,7 @@ fn a_hung_server_fails_one_case_and_the_rest_are_not_run() {
     let run = check(hung.address, &["--timeout", "0.1"]);
     run.shows(1, &["The server hangs", "nothing within 0.1 s", "0 passed, 1 failed"]);
     run.shows(1, &["Not run, because the server was lost in login_grants_the_name."]);
+    run.shows(1, &["No game went past its first night."]);
 }
 
 #[test]

@@ -33,6 +33,14 @@ cases! {
         ben.receives(anna.saying("two"))?;
     }
 
+    /// The server's lines end in LF alone, on Windows too.
+    Required "1.1" server_ends_lines_in_lf(s) {
+        let anna = s.connect("Anna")?;
+        anna.send(format!("LOGIN${}", anna.name));
+        let line = anna.receives(any("CHNAM"))?;
+        ensure(!line.ended_in_crlf, "a line that ends in LF", format!("{line}, then CR and LF"))?;
+    }
+
     /// A client's lines end in LF or CRLF, mixed as it likes. The CR is no part of the line.
     Required "1.1" crlf_is_accepted(s) {
         let (anna, ben) = (s.connect("Anna")?, s.player("Ben")?);
@@ -43,14 +51,6 @@ cases! {
             let line = ben.receives(anna.saying(word))?;
             ensure(!line.ended_in_crlf, "no CR in Ben's line", format!("{line}, then CR and LF"))?;
         }
-    }
-
-    /// The server's lines end in LF alone, on Windows too.
-    Required "1.1" server_ends_lines_in_lf(s) {
-        let anna = s.connect("Anna")?;
-        anna.send(format!("LOGIN${}", anna.name));
-        let line = anna.receives(any("CHNAM"))?;
-        ensure(!line.ended_in_crlf, "a line that ends in LF", format!("{line}, then CR and LF"))?;
     }
 
     /// Text is UTF-8.

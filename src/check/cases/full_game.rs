@@ -3,26 +3,51 @@
 use std::time::Instant;
 
 use crate::check::harness::wanted::*;
-use crate::check::harness::{Outcome, SEATS, Table, VoteRequest, ensure};
+use crate::check::harness::{Line, Outcome, SEATS, Table, VoteRequest, ensure};
 
 cases! {
-    /// The humans kick a ghost off, and then win by finding the original one. Only a seat's own
-    /// and latest vote counts. Afterwards the lobby can play again.
+    /// A vote that is refused does not count. No human learns of another's vote.
+    Required "1.17" votes_are_valid_and_secret(s) {
+        let (table, _) = s.game()?;
+        let (ghost, [a, b, c, d, e]) = (table.ghost, table.humans);
+        let vote_wrongly = || {
+            table.seats[e].send(format!("CVOTE${ghost}${b}"));
+            table.vote(&[ghost], ghost)
+        };
+        table.vote(&[c, d], b)?;
+        vote_wrongly()?;
+        table.vote(&[ghost], a)?;
+        vote_wrongly()?;
+        let refused = "out of turn, from another's position or for oneself";
+        let reason = format!("seat {a} was turned: no vote counts {refused}");
+        day_begins(&table, &[b, c, d, e], &reason)?;
+
+        let (voter, other) = (&table.seats[b], &table.seats[c]);
+        other.starts_afresh(voter)?;
+        table.vote(&[b], d)?;
+        let names_the_voter = holding("CONSM", &voter.name);
+        // If the day has just run out, a train names everybody.
+        let is_news = move |line: &Line| names_the_voter.matches(line) && !line.text.contains("||");
+        let news = Wanted::new(format!("news of {}'s vote", voter.label()), is_news);
+        other.does_not_receive(news, voter)?;
+    }
+
+    /// The humans kick a ghost off, and then win by finding the original one. A seat's latest vote
+    /// counts. Afterwards the lobby can play again.
     Required "1.18" humans_win(s) {
         let (table, _) = s.game()?;
         let (ghost, [a, b, c, d, e]) = (table.ghost, table.humans);
-        let forge = || table.seats[e].send(format!("CVOTE${ghost}${b}"));
-        forge();
         table.vote(&[ghost], a)?;
-        forge();
-        let reason = format!("seat {a} was turned: a vote from another's position is refused");
-        day_begins(&table, &[b, c, d, e], &reason)?;
+        day_begins(&table, &[b, c, d, e], "they are the humans who are left")?;
 
         table.vote(&[b, c, d], ghost)?;
         table.vote(&[b, c, d], a)?;
         table.seats[a].asks_for_name("NAMEC", &s.unique("Zita"))?;
         table.vote(&[e], a)?;
-        let reason = format!("the humans' latest votes kicked off seat {a}, whatever its name");
+        let reason = format!(
+            "seat {a} is kicked off: three humans changed their vote from seat {ghost} to it, \
+             and those votes stand although its player has renamed since"
+        );
         table.asks("GVOTR", &[ghost], &reason)?;
 
         table.vote(&[ghost], b)?;

@@ -21,7 +21,7 @@ cases! {
         }
     }
 
-    /// No human is sent the ghost's mark.
+    /// In the first night no human is sent the ghost's mark.
     Required "1.18" ghost_is_kept_secret(s) {
         let (table, _) = s.game()?;
         let ghost = &table.seats[table.ghost];

@@ -94,7 +94,7 @@ impl Client {
         self.receives_within(GRACE, wanted).map_err(|mut problem| {
             let silence = problem.came.last_mut().filter(|last| last.starts_with("nothing"));
             if is_served && let Some(silence) = silence {
-                *silence += " of the PINGB for a later CPING";
+                *silence += ", although a later CPING was answered";
             }
             problem
         })
@@ -129,7 +129,7 @@ impl Client {
         let (step, line, effect) = if Arc::ptr_eq(&self.connection, &other.connection) {
             ("use CPING as a marker", "CPING".into(), any("PINGB"))
         } else {
-            let marker = format!("{MARKER} {}", random_word());
+            let marker = format!("{MARKER} {} for {}", random_word(), self.label());
             ("use CHATA as a marker", format!("CHATA${marker}"), mentioning(&marker))
         };
         self.connection.target.set_up(step, || {

@@ -9,9 +9,9 @@ use std::time::Duration;
 use parking_lot::Mutex;
 use socket2::SockRef;
 
-use super::Target;
 use super::line::{Line, plain};
-use super::traffic::{Inbox, Traffic};
+use super::traffic::{Inbox, MARKER, Traffic};
+use super::{Scene, Target};
 
 /// The rest of a longer line is thrown away.
 const KEPT_BYTES: usize = 16 * 1024;
@@ -20,6 +20,7 @@ const GLANCE: Duration = Duration::from_millis(200);
 
 pub struct Connection {
     pub label: String,
+    tag: String,
     /// The place of its inbox in the traffic.
     pub index: usize,
     pub traffic: Arc<Traffic>,
@@ -36,17 +37,15 @@ struct Writer {
 }
 
 impl Connection {
-    pub fn open(
-        label: &str,
-        target: &Arc<Target>,
-        traffic: &Arc<Traffic>,
-    ) -> io::Result<Arc<Connection>> {
+    pub fn open(label: &str, scene: &Scene) -> io::Result<Arc<Connection>> {
+        let Scene { target, traffic, tag, .. } = scene;
         let socket = Arc::new(TcpStream::connect_timeout(&target.address, target.timeout)?);
         socket.set_nodelay(true)?;
         socket.set_read_timeout(Some(GLANCE))?;
         socket.set_write_timeout(Some(target.timeout))?;
         let connection = Arc::new(Connection {
             label: label.into(),
+            tag: tag.clone(),
             index: traffic.update(|log| {
                 log.inboxes.push(Inbox::default());
                 log.inboxes.len() - 1
@@ -120,8 +119,13 @@ impl Connection {
         if line.code() == "SPING" && self.writer.lock().answer_ping() {
             return;
         }
+        // These would crowd the lines that matter out of the transcript.
+        let is_noise = self.target.is_from_another_case(&line, &self.tag)
+            || line.text.contains(MARKER) && !line.text.contains(&format!("for {}", self.label));
         self.traffic.update(|log| {
-            log.note(&self.label, "<-", &line.text);
+            if !is_noise {
+                log.note(&self.label, "<-", &line.text);
+            }
             log.inboxes[self.index].put(line);
         });
     }

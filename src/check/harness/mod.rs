@@ -62,6 +62,8 @@ pub struct Target {
     /// Cases that run side by side take turns at CRTLB, since all of them hear each answer.
     creating_a_lobby: Mutex<()>,
     has_granted_a_name: AtomicBool,
+    /// The tag of each scene so far.
+    tags: Mutex<Vec<String>>,
 }
 
 impl Target {
@@ -75,11 +77,17 @@ impl Target {
             failures_in_a_row: Mutex::default(),
             creating_a_lobby: Mutex::default(),
             has_granted_a_name: AtomicBool::default(),
+            tags: Mutex::default(),
         })
     }
 
     pub fn has_granted_a_name(&self) -> bool {
         self.has_granted_a_name.load(Ordering::Relaxed)
+    }
+
+    fn is_from_another_case(&self, line: &Line, own_tag: &str) -> bool {
+        let has = |tag: &str| line.text.contains(tag);
+        !has(own_tag) && self.tags.lock().iter().any(|tag| has(tag))
     }
 
     /// Takes a step that a case needs but does not test. If it fails, the case is skipped.
@@ -111,9 +119,11 @@ pub struct Scene {
 
 impl Scene {
     pub fn new(target: &Arc<Target>) -> Scene {
+        let tag = random_word();
+        target.tags.lock().push(tag.clone());
         Scene {
             target: Arc::clone(target),
-            tag: random_word(),
+            tag,
             traffic: Arc::default(),
             clients: RefCell::default(),
         }
@@ -126,7 +136,7 @@ impl Scene {
 
     /// A client that has not logged in. Its `name` is a free one for it to ask for.
     pub fn connect(&self, label: &str) -> Outcome<Client> {
-        let connection = Connection::open(label, &self.target, &self.traffic).map_err(|error| {
+        let connection = Connection::open(label, self).map_err(|error| {
             Problem::new(format!("{label} can connect"), format!("no connection: {error}"))
         })?;
         let client = Client { name: self.unique(label), connection };
