@@ -103,6 +103,17 @@ test('a message that is refused is explained, and not lost', async (t) => {
   assert.equal(await draft(anna), 'Are you coming?');
 });
 
+test('on a phone, typing in the chat leaves the page where it is', async (t) => {
+  const viewport = { width: 360, height: 740 };
+  const anna = await player(t, (await startServer(t)).url, 'Anna', { viewport });
+  // Playwright's own clicks scroll the page.
+  await anna.locator('#toggle-chat').dispatchEvent('click');
+  await anna.locator('#message').focus();
+  await anna.keyboard.type('Still here\n');
+  await see(anna, '.line', 'Still here');
+  assert.equal(await anna.evaluate(() => scrollY), 0);
+});
+
 test('the wire panel shows envelopes both ways, but not the token', async (t) => {
   const anna = await player(t, (await startServer(t)).url, 'Anna');
   await button(anna, 'Wire').click();
