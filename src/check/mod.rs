@@ -15,9 +15,10 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Duration;
 
+use crate::cli::duration::positive_seconds;
 use crate::client::address;
 use crate::plain::quoted;
-use crate::server::options::{DEFAULT_PORT, positive_seconds};
+use crate::protocol::DEFAULT_PORT;
 use cases::{Case, Pace};
 use harness::Target;
 

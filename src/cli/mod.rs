@@ -1,5 +1,6 @@
 //! The command line: the entry points of the binary and of the examples.
 
+pub(crate) mod duration;
 pub(crate) mod logging;
 mod serve;
 

@@ -8,7 +8,12 @@ use crate::server::options::Options;
 use crate::server::{Server, teacher};
 
 pub fn run(options: Options) -> io::Result<()> {
-    logging::start();
+    // ctrlc would undo nohup. Threads inherit the block, so it comes before the first of them.
+    #[cfg(unix)]
+    if !io::IsTerminal::is_terminal(&io::stdout()) && !io::IsTerminal::is_terminal(&io::stderr()) {
+        nix::sys::signal::SigSet::from(nix::sys::signal::SIGHUP).thread_block()?;
+    }
+    let log = logging::start()?;
     // Each client takes a descriptor, and the usual soft limit is 1,024 or less.
     if let Err(error) = rlimit::increase_nofile_limit(u64::MAX) {
         log::warn!("Cannot raise the limit on open files: {error}");
@@ -21,6 +26,7 @@ pub fn run(options: Options) -> io::Result<()> {
     if teacher::start(&server) {
         banner += "Type help for the teacher's commands.\n";
     }
+    log.flush();
     // The class can play even if nobody reads our output.
     let _ = io::stdout().write_all(banner.as_bytes());
 

@@ -1,7 +1,8 @@
 //! The console clients: `text` for the text protocol, and `rooms` for the binary one.
 //!
 //! Both have the same four threads. The keyboard, the socket's reader and the `ClientPinger` each
-//! feed a channel. The main thread waits on all three, and it alone writes and prints.
+//! feed a channel. The main thread waits on all three, and it alone decides what is sent and
+//! shown. On a terminal a fifth thread passes its lines to the line editor.
 
 pub mod address;
 mod commands;
@@ -15,7 +16,7 @@ pub mod text;
 
 use std::time::Duration;
 
-use crate::server::options::positive_seconds;
+use crate::cli::duration::positive_seconds;
 
 /// How long a client that is leaving waits for a server that says nothing more.
 const PATIENCE: Duration = Duration::from_secs(3);

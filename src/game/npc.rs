@@ -22,26 +22,26 @@ pub fn scapegoat(view: &View, rng: &mut impl Rng) -> Option<Seat> {
     suspect(view, &others, rng)
 }
 
-/// A line for the lobby chat. It never looks at a role, so a ghost sounds like a human.
-pub fn explain(view: &View, suspect: &str, rng: &mut impl Rng) -> String {
-    let observations = if view.heard_noise_last_night() {
-        ["I heard noise: a ghost walked past me", "I heard noise at my door"]
-    } else if view.seat == 0 || view.seat == SEATS - 1 {
-        ["I heard nothing, as ever at this end", "I heard nothing here at the end"]
+/// A line for the lobby chat. It gets no view, and says nothing of how sure the speaker is: what a
+/// ghost has heard often fits no story, and its odds would give it away.
+pub fn explain(seat: Seat, heard_noise: bool, suspect: &str, rng: &mut impl Rng) -> String {
+    let lines = if heard_noise {
+        [
+            format!("I heard noise, so a ghost walked past me. That points to {suspect}."),
+            format!("I heard noise at my door. I think it all began with {suspect}."),
+        ]
+    } else if seat == 0 || seat == SEATS - 1 {
+        [
+            format!("I heard nothing, as nobody passes this end. My guess is {suspect}."),
+            format!("I heard nothing here at the end, so I have little to go on. I say {suspect}."),
+        ]
     } else {
-        ["I heard nothing: no ghost passed me", "I heard nothing all night"]
+        [
+            format!("I heard nothing, so no ghost passed me. That would fit {suspect}."),
+            format!("I heard nothing all night, and {suspect} could have struck unheard."),
+        ]
     };
-    let observation = observations[rng.random_range(0..observations.len())];
-
-    let stories = stories_by_original_ghost(view);
-    let (most, all) = (stories.into_iter().max().unwrap_or(0), stories.iter().sum::<u32>());
-    let tied = stories.iter().filter(|&&count| count == most).count();
-    match (100 * most).checked_div(all) {
-        // Only a ghost can find no story at all, and it must not sound any different then.
-        Some(100) | None => format!("{observation}. It can only be {suspect}."),
-        Some(odds) if tied == 1 => format!("{observation}. {suspect} fits best, at {odds}%."),
-        Some(odds) => format!("{observation}. {tied} suspects tie at {odds}%. I say {suspect}."),
-    }
+    lines[rng.random_range(0..lines.len())].clone()
 }
 
 /// How many humans would hear the ghosts walk to `victim`.

@@ -18,6 +18,9 @@ pub use event::*;
 pub use refusal::{ErrorCode, Refusal};
 pub use secret::Secret;
 
+/// That of the text protocol. The web and rooms protocols have the next two.
+pub const DEFAULT_PORT: u16 = 1873;
+
 /// The limit for a text line, a rooms request, a WebSocket message and an HTTP head.
 pub const MAX_MESSAGE_BYTES: usize = 8 * 1024;
 

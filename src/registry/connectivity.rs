@@ -14,7 +14,10 @@ pub(super) struct Link {
     pub is_connected: bool,
     last_heard: Instant,
     last_pinged: Instant,
-    owes_a_pong: bool,
+    /// When the oldest ping that has no answer yet was sent.
+    owes_a_pong_since: Option<Instant>,
+    /// The client has answered a ping sent at this time, so it has read all that came before.
+    has_read_until: Instant,
     /// Set while the socket is gone, and the name and seat are held for a resume.
     lost_at: Option<Instant>,
 }
@@ -25,7 +28,8 @@ impl Link {
             is_connected: true,
             last_heard: now,
             last_pinged: now,
-            owes_a_pong: false,
+            owes_a_pong_since: None,
+            has_read_until: now,
             lost_at: None,
         }
     }
@@ -48,7 +52,7 @@ impl Registry {
         for &id in &due {
             let link = &mut self.client_mut(id).link;
             link.last_pinged = now;
-            if std::mem::replace(&mut link.owes_a_pong, true) {
+            if *link.owes_a_pong_since.get_or_insert(now) < now {
                 self.set_connected(id, false);
             }
         }
@@ -72,7 +76,8 @@ impl Registry {
     /// Only a pong counts as reconnecting, or a person at `nc` would come and go with each line.
     pub(super) fn note_pong(&mut self, id: ClientId) {
         self.note_sign_of_life(id);
-        self.client_mut(id).link.owes_a_pong = false;
+        let link = &mut self.client_mut(id).link;
+        link.has_read_until = link.owes_a_pong_since.take().unwrap_or(link.has_read_until);
         self.set_connected(id, true);
     }
 
@@ -114,8 +119,8 @@ impl Registry {
         self.effects.push(Effect::Close(old_id, Farewell::Replaced));
 
         // A socket can be dead long before it closes, so anything since this may have been missed.
-        let last_heard = client.link.last_heard;
-        client.link = Link { is_connected: client.link.is_connected, ..Link::new(self.now) };
+        let Link { is_connected, has_read_until, .. } = client.link;
+        client.link = Link { is_connected, has_read_until, ..Link::new(self.now) };
         let (name, lobby) = (client.name.clone(), client.lobby);
         self.names.assign(&name, id);
         self.clients.insert(id, client);
@@ -127,7 +132,7 @@ impl Registry {
         self.send(vec![id], Event::YourLobby(lobby.map(|lobby| self.lobby_info(lobby))));
         if let Some(lobby) = lobby {
             self.notify(vec![id], Topic::Lobby, format!("You are back in lobby {lobby}."));
-            self.send_backlog(lobby, id, last_heard);
+            self.send_backlog(lobby, id, has_read_until);
             self.recap_game(lobby, id);
         }
         self.set_connected(id, true);

@@ -12,6 +12,8 @@ const DEFAULT_NAME: &str = "U.N. Owen";
 
 /// These separate fields, or mark roles and NPCs in the train and the lists.
 const RESERVED: [char; 5] = [':', '$', '|', '(', ')'];
+/// The Hangul fillers and the empty Braille cell look like a space, but are none to Unicode.
+const BLANK_LETTERS: [char; 5] = ['\u{115F}', '\u{1160}', '\u{3164}', '\u{FFA0}', '\u{2800}'];
 
 /// Hands out names so that no two look alike.
 #[derive(Default)]
@@ -65,7 +67,8 @@ impl NameDuplicateChecker {
 /// The name of a player or a lobby as it is shown, or `None` if nothing would show.
 pub fn clean(wish: &str) -> Option<String> {
     let is_allowed = |&c: &char| !RESERVED.contains(&c) && !is_unsafe(c);
-    let name = single_spaced(&wish.chars().filter(is_allowed).collect::<String>());
+    let name: String = wish.chars().filter(is_allowed).collect();
+    let name = single_spaced(&name.replace(BLANK_LETTERS, " "));
     let name = with_suffix(&name, "");
     (!is_blank(&name)).then_some(name)
 }

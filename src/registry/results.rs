@@ -35,7 +35,9 @@ impl Results {
             }
         }
         if self.latest.len() == LISTED_GAMES {
-            self.latest.pop_front();
+            // A client that starts and leaves games in a loop must not push out everyone else's.
+            let abandoned = self.latest.iter().position(|game| game.record.winner.is_none());
+            self.latest.remove(abandoned.unwrap_or(0));
         }
         self.latest.push_back(Arc::new(game));
     }

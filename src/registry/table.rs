@@ -82,7 +82,8 @@ impl Table {
                 && view.own_role().is_on_train()
                 && let Some(suspect) = view.vote.or_else(|| npc::scapegoat(&view, &mut self.rng))
             {
-                let line = npc::explain(&view, &self.names[suspect], &mut self.rng);
+                let heard_noise = view.heard_noise_last_night();
+                let line = npc::explain(seat, heard_noise, &self.names[suspect], &mut self.rng);
                 remarks.push((self.names[seat].clone(), line));
             }
         }

@@ -4,13 +4,11 @@ use std::net::IpAddr;
 use std::path::PathBuf;
 use std::time::Duration;
 
+use crate::cli::duration::{positive_seconds, seconds};
+use crate::protocol::DEFAULT_PORT;
 use crate::registry::Settings;
 
-pub const DEFAULT_PORT: u16 = 1873;
 pub const DEFAULT_HISTORY: &str = "night-train-history.jsonl";
-
-/// Long enough for any lesson, and short enough to be added to any point in time.
-const MAX_SECONDS: f64 = 1_000_000.0;
 
 #[derive(clap::Parser, Clone, Debug)]
 #[command(args_override_self = true, about = None, long_about = None)]
@@ -88,16 +86,4 @@ impl Options {
             keeps_history,
         }
     }
-}
-
-fn seconds(text: &str) -> Result<Duration, String> {
-    match text.parse() {
-        Ok(seconds @ 0.0..=MAX_SECONDS) => Ok(Duration::from_secs_f64(seconds)),
-        _ => Err(format!("expected seconds from 0 to {MAX_SECONDS}, such as 30 or 0.5")),
-    }
-}
-
-pub fn positive_seconds(text: &str) -> Result<Duration, String> {
-    let duration = seconds(text)?;
-    if duration.is_zero() { Err("expected more than 0 seconds".into()) } else { Ok(duration) }
 }

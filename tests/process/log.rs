@@ -28,6 +28,23 @@ fn the_default_log_shows_no_role_vote_or_whisper() {
 }
 
 #[test]
+fn a_log_that_nobody_reads_holds_up_no_client_and_counts_what_it_lost() {
+    let mut server = Process::server_with_unread_log(&["--trace", "--rate-limit", "0"]);
+    let mut anna = Text::login(&server, "Anna");
+    // Far more than the pipe and the log's queue hold.
+    for _ in 0..50 {
+        assert_eq!(anna.ask(&["CHATA$Anyone there?"; 100].join("\n")).len(), 100);
+    }
+
+    server.read_log();
+    server.stderr.wait_for("the count", |line| {
+        // The count goes with the next line that finds room.
+        anna.send("PINGB");
+        line.ends_with("lines were lost while the log was stopped)")
+    });
+}
+
+#[test]
 fn rust_log_sets_the_level() {
     let mut command = binary();
     command.args(quick_options(&[])).env("RUST_LOG", "debug");

@@ -35,6 +35,17 @@ fn ctrl_c_and_sigterm_tell_every_client_and_exit_with_0() {
 }
 
 #[test]
+fn with_its_output_away_from_the_terminal_it_outlives_a_hang_up() {
+    let mut server = Process::server(&[]);
+    let mut anna = Text::login(&server, "Anna");
+    kill(Pid::from_raw(server.child.id() as i32), Signal::SIGHUP).unwrap();
+    anna.ask("CRTLB");
+    anna.send("STGAM");
+    anna.play();
+    stop(&mut server, Signal::SIGTERM);
+}
+
+#[test]
 fn a_game_that_a_shutdown_cuts_short_is_saved_as_abandoned() {
     let folder = Folder::new();
     let mut server = Process::server(&["--history", &folder.file, "--min-phase-seconds", "30"]);

@@ -29,11 +29,26 @@ impl Process {
         Process::spawn(binary().args(quick_options(options))).listening()
     }
 
+    /// Leaves stderr to fill up, until [`Process::read_log`].
+    pub fn server_with_unread_log(options: &[&str]) -> Process {
+        Process::spawn_quietly(binary().args(quick_options(options))).listening()
+    }
+
     pub fn spawn(command: &mut Command) -> Process {
+        let mut process = Process::spawn_quietly(command);
+        process.read_log();
+        process
+    }
+
+    pub fn read_log(&mut self) {
+        self.stderr = lines(self.child.stderr.take().unwrap());
+    }
+
+    fn spawn_quietly(command: &mut Command) -> Process {
         let piped = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         let mut child = piped.spawn().expect("the program starts");
-        let (stdout, stderr) = (child.stdout.take().unwrap(), child.stderr.take().unwrap());
-        Process { child, stdout: lines(stdout), stderr: lines(stderr), addresses: None }
+        let stdout = lines(child.stdout.take().unwrap());
+        Process { child, stdout, stderr: lines(std::io::empty()), addresses: None }
     }
 
     /// Reads a server's addresses from its banner.

@@ -46,19 +46,20 @@ fn a_token_is_128_bits_that_belong_to_one_client() {
 
 #[test]
 fn the_name_and_lobby_are_held_and_the_missed_chat_is_delivered() {
-    let server = support::start(&[]);
+    let server = support::start(&["--ping-seconds", "1000"]);
     let (mut anna, token, mut ben) = pair(&server);
-    ben.ask("CHATL$seen");
+    // That Anna writes after this line does not show that she has read it.
+    ben.ask("CHATL$crossed");
     anna.drain();
     drop(anna);
     assert_eq!(ben.next(), "CONSM$Anna has lost connection");
-    ben.ask("CHATL$missed one\nCHATL$missed two");
+    ben.ask("CHATL$missed");
     assert!(ben.refused("WHISP$Anna$psst").contains("has lost connection"));
     assert_eq!(ben.ask("NAMEC$Anna")[0], "CHNAM$Anna_2");
 
     let mut anna = resume(&server, &token);
     let back = "CONSM$Anna has reconnected";
-    let missed = ["CHATM$Ben: missed one", "CHATM$Ben: missed two"];
+    let missed = ["CHATM$Ben: crossed", "CHATM$Ben: missed"];
     let expected = ["CHNAM$Anna", "CONSM$You are back in lobby 1.", missed[0], missed[1], back];
     assert_eq!(anna.drain(), expected);
     assert_eq!(ben.drain(), [back]);

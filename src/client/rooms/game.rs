@@ -61,9 +61,9 @@ impl DataChannel {
     }
 
     /// Says hello, or repeats the vote. Either may be lost, and either is answered with a state.
-    /// Repeating does no harm, so we go on until the turn ends.
     pub fn call(&self, console: &mut Console) {
-        let datagram = Call { ticket: self.ticket, vote: self.vote }.encode();
+        let vote = self.vote.filter(|_| self.is_voting());
+        let datagram = Call { ticket: self.ticket, vote }.encode();
         console.trace(self.server, Direction::Out, || trace::call(&datagram));
         let _ = self.socket.send(&datagram);
     }
@@ -92,7 +92,7 @@ impl DataChannel {
                 return console.show(Style::Error, &format!("A broken datagram: {}", flaw.reason));
             }
         };
-        if self.state.as_ref().is_some_and(|newest| state.sequence < newest.sequence) {
+        if self.state.as_ref().is_some_and(|newest| state.sequence <= newest.sequence) {
             return;
         }
         self.vote.take_if(|vote| vote.turn != state.turn);

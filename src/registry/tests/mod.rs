@@ -190,6 +190,42 @@ fn a_token_holds_the_seat_and_the_missed_chat_for_the_resume_time() {
 }
 
 #[test]
+fn a_resume_repeats_the_chat_since_the_last_ping_that_was_answered() {
+    let mut stage = Stage::with_game(1, 2);
+    let token = stage.registry.token(2);
+    let chat = |text: &str| Request::Chat { audience: Audience::Lobby, text: text.into() };
+    stage.wait(SECOND);
+    stage.ask(1, chat("before the ping")).unwrap();
+    stage.wait(3 * SECOND);
+    stage.wait(SECOND);
+    stage.ask(1, chat("after it")).unwrap();
+    stage.ask(2, Request::Pong).unwrap();
+
+    // The first new connection breaks before it has answered a ping.
+    for _ in 0..2 {
+        let back = stage.registry.connect();
+        stage.ask(back, Request::Resume { token }).unwrap();
+        let lines = stage.heard_by(back);
+        assert!(lines.contains("after it") && !lines.contains("before the ping"), "{lines}");
+    }
+}
+
+#[test]
+fn abandoned_games_do_not_push_played_ones_off_the_list() {
+    let mut stage = Stage::with_game(1, 1);
+    while stage.alarm.is_some() {
+        stage.end_phase();
+    }
+    let played = stage.saved.remove(0);
+    stage.registry.list_as_finished(played.clone(), true);
+    for game in 2..=100 {
+        stage.registry.list_as_finished(Record { game, winner: None, ..played.clone() }, true);
+    }
+    let listed = stage.registry.results.latest();
+    assert!(listed.iter().map(|game| game.record.game).eq([1].into_iter().chain(52..=100)));
+}
+
+#[test]
 fn the_seed_repeats_the_game_but_not_the_tokens() {
     let [mut one, mut two] = [(); 2].map(|()| Stage::with_game(7, 3));
     assert_eq!(one.registry.view_of(1), two.registry.view_of(1));

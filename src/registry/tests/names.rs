@@ -22,6 +22,7 @@ fn a_name_is_cleaned() {
         (&"€".repeat(11), &"€".repeat(10)),
         (&format!("{} b", "a".repeat(31)), &"a".repeat(31)),
         ("Bob whispers", "Bob whispers_2"),
+        ("Bob\u{2800}whispers", "Bob whispers_2"),
         ("Bob WHISPERS\u{200B}", "Bob WHISPERS\u{200B}_2"),
     ] {
         assert_eq!(granted(&[wish]), [name]);

@@ -59,7 +59,8 @@ fn a_lone_message_needs_no_writer_on_the_direct_path() {
 fn a_full_socket_holds_up_no_sender_and_a_partial_write_keeps_its_place() {
     for mode in MODES {
         let (outbox, mut client) = connected(mode);
-        let bytes = numbered(MAX_UNSENT_BYTES);
+        // A batch counts as unsent until the writer wakes, so leave room for the next message.
+        let bytes = numbered(MAX_UNSENT_BYTES - 4);
         for message in bytes.chunks(99_991) {
             send(&outbox, message);
         }
