@@ -24,12 +24,22 @@ cases! {
 
         let (voter, other) = (&table.seats[b], &table.seats[c]);
         other.starts_afresh(voter)?;
-        table.vote(&[b], d)?;
+        table.vote(&[b], a)?;
         let names_the_voter = holding("CONSM", &voter.name);
         // If the day has just run out, a train names everybody.
         let is_news = move |line: &Line| names_the_voter.matches(line) && !line.text.contains("||");
         let news = Wanted::new(format!("news of {}'s vote", voter.label()), is_news);
         other.does_not_receive(news, voter)?;
+
+        // The night may have ended before the last wrong vote. A day waits for its last voter.
+        table.vote(&[c, d], a)?;
+        [b, c, d].into_iter().try_for_each(|seat| table.vote(&[seat], seat))?;
+        table.vote(&[e], b)?;
+        let reason = format!(
+            "seat {a} is kicked off: three humans voted for it, and their later votes for \
+             themselves do not count"
+        );
+        table.asks("GVOTR", &[ghost], &reason)?;
     }
 
     /// The humans kick a ghost off, and then win by finding the original one. A seat's latest vote
