@@ -46,6 +46,9 @@ pub fn start(options: &[&str]) -> Server {
 
 /// Free ports, no history file, and phases that end as soon as everyone has voted. A game thus
 /// waits for its players and for nothing else. The given `options` override these.
+///
+/// A game of one player can be over at once: she is the first victim, and the NPCs find the ghost.
+/// A test that needs its game to keep running seats two, or sets `--min-phase-seconds`.
 pub fn quick_options<'a>(options: &[&'a str]) -> Vec<&'a str> {
     let mut all = vec!["--port", "0", "--min-phase-seconds", "0"];
     if !options.contains(&"--history") {

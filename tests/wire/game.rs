@@ -1,5 +1,7 @@
 //! The rules, as players on every protocol meet them.
 
+use std::thread;
+
 use crate::player::{Player, Protocol, on_every_protocol, party};
 use crate::support::{self, Text};
 use crate::table::{EVERYONE, MIXED, Table, who_heard};
@@ -189,13 +191,16 @@ fn one_player_plays_with_npcs_who_talk_and_then_plays_again() {
 fn a_lobby_is_closed_while_it_plays_and_open_afterwards() {
     on_every_protocol(|protocol| {
         let server = support::start(&[]);
-        let (lobby, [mut anna]) = party(&server, [protocol]);
-        let mut ben = Player::login(&server, protocol, "Ben");
+        let (lobby, [mut anna, mut ben]) = party(&server, [protocol; 2]);
+        let mut otto = Player::login(&server, protocol, "Otto");
         anna.start().unwrap();
-        assert!(ben.join(lobby).unwrap_err().contains("is playing"));
+        assert!(otto.join(lobby).unwrap_err().contains("is playing"));
         assert!(anna.start().unwrap_err().contains("already running"));
-        anna.play();
-        assert_eq!(ben.join(lobby), Ok(()));
+        thread::scope(|scope| {
+            scope.spawn(|| ben.play());
+            anna.play();
+        });
+        assert_eq!(otto.join(lobby), Ok(()));
     });
 }
 
