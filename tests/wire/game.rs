@@ -206,7 +206,7 @@ fn a_lobby_is_closed_while_it_plays_and_open_afterwards() {
 
 #[test]
 fn a_game_that_its_last_player_leaves_is_abandoned_and_scores_nothing() {
-    let server = support::start(&[]);
+    let server = support::start(&["--min-phase-seconds", "30"]);
     let mut anna = Text::login(&server, "Anna");
     anna.send("CRTLB$Sleeper\nSTGAM\nLEAVL");
     let abandoned = "CONSM$  -Game 1 in lobby 1 (Sleeper): abandoned (not saved)";

@@ -184,7 +184,7 @@ fn listg_and_hscor_follow_a_game() {
 
 #[test]
 fn listg_shows_the_latest_fifty_games() {
-    let server = support::start(&[]);
+    let server = support::start(&["--min-phase-seconds", "30"]);
     let mut anna = Text::login(&server, "Anna");
     (0..52).for_each(|_| anna.send("CRTLB\nSTGAM\nLEAVL"));
     let list = anna.ask("LISTG");
