@@ -244,6 +244,8 @@ fn without_a_server_the_exit_code_is_2() {
 fn a_servers_text_stays_plain_and_short() {
     let sends = |bytes: Vec<u8>| {
         Mock::start(move |mut socket| {
+            // Wait for LOGIN: a failure quotes only what came after the request.
+            let _ = BufReader::new(&socket).read_line(&mut String::new());
             let _ = socket.write_all(&bytes).and_then(|()| socket.shutdown(Shutdown::Write));
             let _ = io::copy(&mut socket, &mut io::sink());
         })
