@@ -9,8 +9,8 @@ use log::{error, warn};
 use serde::{Deserialize, Serialize};
 
 use crate::game::{GameId, Record};
-use crate::plain::{cut, one_line};
-use crate::protocol::FinishedGame;
+use crate::message::FinishedGame;
+use crate::message::sanitize::{cut, one_line};
 use crate::registry::Results;
 
 const VERSION: u32 = 1;

@@ -27,13 +27,13 @@
 //! # Ok::<(), std::io::Error>(())
 //! ```
 
-mod check;
 pub mod cli;
 mod client;
+mod course;
 mod game;
 mod history;
-mod plain;
-mod protocol;
+mod message;
+mod protocols;
 mod registry;
 #[cfg(test)]
 mod samples;

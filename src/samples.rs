@@ -6,7 +6,7 @@ use std::time::Duration;
 use proptest::test_runner::{Config, RngSeed};
 
 use crate::game::{Day, Knowledge, Phase, Role, Verdict, View};
-use crate::protocol::{Chat, LobbyInfo, Member, Scope, SeatView, Secret};
+use crate::message::{Chat, LobbyInfo, Member, Scope, SeatView, Secret};
 
 pub const SECRET: Secret = Secret([0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15]);
 pub const SECRET_HEX: &str = "000102030405060708090a0b0c0d0e0f";

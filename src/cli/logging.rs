@@ -10,7 +10,7 @@ use std::time::{Duration, SystemTime};
 use crossbeam_channel::Sender;
 use log::LevelFilter;
 
-use crate::protocol::trace;
+use crate::protocols::trace;
 
 const MAX_UNWRITTEN_LINES: usize = 1024;
 /// After this long, stderr counts as stopped.

@@ -9,8 +9,8 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use crate::check;
 use crate::client;
+use crate::course::check;
 use crate::game::simulate;
 use crate::server::options::Options;
 

@@ -4,7 +4,7 @@ use std::io;
 use std::net::{IpAddr, SocketAddr, TcpStream, ToSocketAddrs};
 use std::time::Duration;
 
-use crate::plain::one_line;
+use crate::message::sanitize::one_line;
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
 

@@ -3,7 +3,7 @@
 use std::str::FromStr;
 
 use super::keyboard::Typed;
-use crate::plain::{is_blank, one_line, quoted};
+use crate::message::sanitize::{is_blank, one_line, quoted};
 
 pub struct Command<Action> {
     pub action: Action,

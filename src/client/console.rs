@@ -7,8 +7,8 @@ use crossbeam_channel::Receiver;
 
 use super::keyboard::{self, LineEditor, Typed};
 use crate::cli::logging;
-use crate::plain::one_line;
-use crate::protocol::trace::{self, Direction};
+use crate::message::sanitize::one_line;
+use crate::protocols::trace::{self, Direction};
 
 /// Each value is the style's ANSI colour.
 #[derive(Clone, Copy)]

@@ -41,6 +41,6 @@ impl Options {
     /// With no name at all, the server picks one.
     fn name(&self) -> String {
         let user = || ["USER", "USERNAME", "LOGNAME"].iter().find_map(|v| std::env::var(v).ok());
-        crate::plain::one_line(&self.name.clone().or_else(user).unwrap_or_default())
+        crate::message::sanitize::one_line(&self.name.clone().or_else(user).unwrap_or_default())
     }
 }

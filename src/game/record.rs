@@ -4,7 +4,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Day, Game, Night, Role, SEATS, Winner};
-use crate::plain;
+use crate::message::sanitize;
 
 pub type GameId = u64;
 
@@ -61,6 +61,6 @@ impl Record {
         let by_day = self.days.iter().flat_map(|day| &day.accused);
         let names = self.passengers.iter().map(|p| &p.name).chain([&self.lobby.name]);
         by_night.chain(by_day).all(|&seat| seat < SEATS)
-            && !names.flat_map(|name| name.chars()).any(plain::is_unsafe)
+            && !names.flat_map(|name| name.chars()).any(sanitize::is_unsafe)
     }
 }

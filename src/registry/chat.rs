@@ -3,8 +3,8 @@
 use std::time::Instant;
 
 use super::{Answer, ClientId, Registry};
-use crate::plain::{is_blank, one_line, quoted};
-use crate::protocol::{Audience, Chat, ErrorCode, Event, LobbyId, Refusal, Scope};
+use crate::message::sanitize::{is_blank, one_line, quoted};
+use crate::message::{Audience, Chat, ErrorCode, Event, LobbyId, Refusal, Scope};
 
 const MAX_CHAT_CHARACTERS: usize = 1000;
 const KEPT_LINES: usize = 100;

@@ -4,8 +4,8 @@ use rand::RngExt;
 
 use super::connectivity::Link;
 use super::{ClientId, Effect, Registry};
-use crate::plain::one_line;
-use crate::protocol::{Event, Farewell, LobbyId, Secret, Topic};
+use crate::message::sanitize::one_line;
+use crate::message::{Event, Farewell, LobbyId, Secret, Topic};
 
 pub(super) struct Client {
     /// Empty until the client logs in.

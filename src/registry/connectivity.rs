@@ -3,7 +3,7 @@
 use std::time::Instant;
 
 use super::{Answer, ClientId, Effect, Registry};
-use crate::protocol::{ErrorCode, Event, Farewell, Secret, Topic};
+use crate::message::{ErrorCode, Event, Farewell, Secret, Topic};
 
 /// A client that logs in and drops in a loop must not fill the server with held names.
 const MAX_HELD_CLIENTS: usize = 1000;

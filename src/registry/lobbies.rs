@@ -6,7 +6,7 @@ use std::time::Instant;
 use super::table::Table;
 use super::{Answer, ClientId, Registry, names};
 use crate::game::SEATS;
-use crate::protocol::{Chat, ErrorCode, Event, LobbyId, LobbyInfo, Member, Refusal, Topic};
+use crate::message::{Chat, ErrorCode, Event, LobbyId, LobbyInfo, Member, Refusal, Topic};
 
 const MAX_RESERVED_BY_ONE: usize = 16;
 /// Keeps the list of lobbies well within what an outbox holds.

@@ -23,7 +23,7 @@ use rand::SeedableRng;
 use rand::rngs::StdRng;
 
 use crate::game::Record;
-use crate::protocol::{ErrorCode, Event, Farewell, LobbyId, Refusal, Request, Secret, Topic};
+use crate::message::{ErrorCode, Event, Farewell, LobbyId, Refusal, Request, Secret, Topic};
 use clients::Client;
 use lobbies::Lobby;
 use names::NameDuplicateChecker;

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use unicode_normalization::UnicodeNormalization;
 
 use super::ClientId;
-use crate::plain::{cut, is_blank, is_invisible, is_unsafe};
+use crate::message::sanitize::{cut, is_blank, is_invisible, is_unsafe};
 
 pub const MAX_NAME_BYTES: usize = 32;
 const DEFAULT_NAME: &str = "U.N. Owen";

@@ -1,7 +1,7 @@
 //! The game in words. Each function is given one seat's view, so none can let a secret slip.
 
 use crate::game::{Day, Knowledge, Phase, Role, SEATS, Seat, Verdict, Winner};
-use crate::protocol::SeatView;
+use crate::message::SeatView;
 
 pub fn boarding(seat: &SeatView) -> Vec<String> {
     let role = match seat.view.own_role() {

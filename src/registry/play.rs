@@ -6,8 +6,8 @@ use rand::{RngExt, SeedableRng};
 use super::table::Table;
 use super::{Answer, ClientId, Effect, Registry, narration};
 use crate::game::{BadVote, LobbyLabel, Record, Seat};
-use crate::protocol::ErrorCode::{self, GameRunning, NotAdmin};
-use crate::protocol::{Event, FinishedGame, LobbyId, RunningGame, SeatView, Secret, Topic};
+use crate::message::ErrorCode::{self, GameRunning, NotAdmin};
+use crate::message::{Event, FinishedGame, LobbyId, RunningGame, SeatView, Secret, Topic};
 
 impl Registry {
     pub(super) fn start_game(&mut self, id: ClientId, lobby: Option<LobbyId>) -> Answer {

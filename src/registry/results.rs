@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::names;
 use crate::game::{GameId, Role, Winner};
-use crate::protocol::{FinishedGame, Score};
+use crate::message::{FinishedGame, Score};
 
 const LISTED_GAMES: usize = 50;
 const LISTED_SCORES: usize = 100;

@@ -8,7 +8,7 @@ use rand::seq::SliceRandom;
 
 use super::{ClientId, Settings, names};
 use crate::game::{Game, GameId, LobbyLabel, Phase, Record, SEATS, Seat, npc};
-use crate::protocol::SeatView;
+use crate::message::SeatView;
 
 const NPC_MARK: &str = "(NPC)";
 const NPC_NAMES: [&str; 12] = [

@@ -7,7 +7,7 @@ use crossbeam_channel::{Receiver, RecvTimeoutError};
 
 use super::hub::Hub;
 use super::threads;
-use crate::protocol::LobbyId;
+use crate::message::LobbyId;
 
 /// The clock rings at the latest time that it was sent, and stops when the sender is dropped.
 pub fn start(hub: &Arc<Hub>, lobby: LobbyId, times: Receiver<Instant>) {

@@ -9,8 +9,9 @@ use super::hub::{Errands, Hub};
 use super::outbox::Outbox;
 use super::ports::canonical;
 use super::rate_limit::{RateLimit, Verdict};
-use crate::protocol::trace::Direction;
-use crate::protocol::{Codec, ErrorCode, Event, Refusal, Request};
+use crate::message::{ErrorCode, Event, Refusal, Request};
+use crate::protocols::Codec;
+use crate::protocols::trace::Direction;
 use crate::registry::ClientId;
 
 /// Passes one client's requests to the registry, whatever protocol they came in.

@@ -7,8 +7,8 @@ use std::time::{Duration, Instant};
 use tungstenite::handshake::derive_accept_key;
 
 use super::{Context, assets};
-use crate::plain::{cut, one_line};
-use crate::protocol::MAX_MESSAGE_BYTES;
+use crate::message::sanitize::{cut, one_line};
+use crate::protocols::MAX_MESSAGE_BYTES;
 
 const HANDSHAKE_TIME: Duration = Duration::from_secs(10);
 const CLOSING_TIME: Duration = Duration::from_secs(1);

@@ -10,7 +10,8 @@ use parking_lot::{Condvar, Mutex};
 
 use super::ports::{self, Protocol};
 use super::{Context, http, threads, transport};
-use crate::protocol::{Codec, ErrorCode};
+use crate::message::ErrorCode;
+use crate::protocols::Codec;
 
 /// The most that the listener waits for a client whom it turns away, or after an error.
 const MOMENT: Duration = Duration::from_millis(10);
@@ -79,7 +80,7 @@ impl Listener {
         let last_words = match self.protocol {
             Protocol::Text => Codec::Text.encode(&refusal.into()),
             Protocol::Web => http::plain_response("503 Service Unavailable", &refusal.reason, ""),
-            Protocol::Rooms => crate::protocol::rooms::ko(&refusal),
+            Protocol::Rooms => crate::protocols::rooms::ko(&refusal),
         };
         // Closing with unread input would reset the connection, and could cost it our words.
         let _ = socket.write_all(&last_words);

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use crate::cli::duration::{positive_seconds, seconds};
-use crate::protocol::DEFAULT_PORT;
+use crate::protocols::DEFAULT_PORT;
 use crate::registry::Settings;
 
 pub const DEFAULT_HISTORY: &str = "night-train-history.jsonl";

@@ -6,8 +6,8 @@ use std::time::Duration;
 
 use super::hub::Hub;
 use super::{Server, threads};
-use crate::plain::{is_blank, quoted};
-use crate::protocol::text;
+use crate::message::sanitize::{is_blank, quoted};
+use crate::protocols::text;
 
 const HELP: &str = "\
 who         everyone who is logged in

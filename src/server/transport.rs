@@ -13,10 +13,11 @@ use tungstenite::{Error, Message, WebSocket};
 use super::handler::ClientHandler;
 use super::ports::{Protocol, canonical};
 use super::{Context, http};
-use crate::protocol::ErrorCode::{Malformed, TooLong};
-use crate::protocol::text::Line;
-use crate::protocol::trace::Direction::{In, Out};
-use crate::protocol::{Codec, MAX_MESSAGE_BYTES, Refusal, Request, rooms, text, trace, web};
+use crate::message::ErrorCode::{Malformed, TooLong};
+use crate::message::{Refusal, Request};
+use crate::protocols::text::Line;
+use crate::protocols::trace::Direction::{In, Out};
+use crate::protocols::{Codec, MAX_MESSAGE_BYTES, rooms, text, trace, web};
 
 /// Small, because every client has one. A longer message just takes several reads.
 const READ_BUFFER_BYTES: usize = 2048;

@@ -49,7 +49,7 @@ fn example_messages(protocol: Protocol) -> Vec<String> {
 
 #[test]
 fn part_1_has_the_codes_of_the_source() {
-    let source = include_str!("../../src/protocol/text/code.rs");
+    let source = include_str!("../../src/protocols/text/code.rs");
     let codes: Names = constants(source, "&str").map(|(_, code)| code.into()).collect();
     let codes_in = |text: &str| -> Names {
         let is_code = |word: &&str| word.len() == 5 && word.bytes().all(|b| b.is_ascii_uppercase());
@@ -63,7 +63,7 @@ fn part_1_has_the_codes_of_the_source() {
 
 #[test]
 fn part_2_has_the_commands_of_the_source() {
-    let source = include_str!("../../src/protocol/web/command.rs");
+    let source = include_str!("../../src/protocols/web/command.rs");
     let commands: Names = constants(source, "&str").map(|(_, command)| command.into()).collect();
     assert_same(&commands, &entries(&["2.3", "2.4"], 1));
 
@@ -88,7 +88,7 @@ fn part_2_explains_each_field_in_its_examples() {
 
 #[test]
 fn part_3_has_the_frame_types_of_the_source() {
-    let source = include_str!("../../src/protocol/rooms/frame/mod.rs");
+    let source = include_str!("../../src/protocols/rooms/frame/mod.rs");
     let types = || constants(source, "u8");
     let entry = |(name, number): (&str, &str)| {
         format!("{number} {}", name.trim_start_matches("SERVER_").to_lowercase())
@@ -107,7 +107,7 @@ fn part_3_has_the_frame_types_of_the_source() {
 
 #[test]
 fn part_3_has_the_error_codes_of_the_source() {
-    let variants = include_str!("../../src/protocol/refusal.rs").lines().filter_map(|line| {
+    let variants = include_str!("../../src/message/refusal.rs").lines().filter_map(|line| {
         let (name, number) = line.trim().strip_suffix(',')?.split_once(" = ")?;
         let initials = name.replace(char::is_lowercase, "");
         let tails = name.split(char::is_uppercase).skip(1);

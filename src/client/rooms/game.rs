@@ -11,9 +11,9 @@ use crossbeam_channel::Receiver;
 use crate::client::console::{Console, Style};
 use crate::client::drawing;
 use crate::game::{Phase, Seat, Winner};
-use crate::protocol::Secret;
-use crate::protocol::rooms::datagram::{Call, State, Vote};
-use crate::protocol::trace::{self, Direction};
+use crate::message::Secret;
+use crate::protocols::rooms::datagram::{Call, State, Vote};
+use crate::protocols::trace::{self, Direction};
 
 pub const CALL_INTERVAL: Duration = Duration::from_secs(1);
 

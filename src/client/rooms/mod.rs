@@ -14,11 +14,11 @@ use super::console::{Console, Style};
 use super::keyboard::Typed;
 use super::pinger::{Beat, ClientPinger, LOST, RESTORED, Sign};
 use super::{Options, PATIENCE, address};
-use crate::protocol::DEFAULT_PORT;
-use crate::protocol::rooms::frame::{ClientFrame, ServerFrame, list, read_body};
-use crate::protocol::rooms::pieces;
-use crate::protocol::trace::{self, Direction};
-use crate::protocol::{ErrorCode, LobbyId, Refusal};
+use crate::message::{ErrorCode, LobbyId, Refusal};
+use crate::protocols::DEFAULT_PORT;
+use crate::protocols::rooms::frame::{ClientFrame, ServerFrame, list, read_body};
+use crate::protocols::rooms::pieces;
+use crate::protocols::trace::{self, Direction};
 use game::{CALL_INTERVAL, DataChannel};
 
 /// No answer is larger than what a server queues for one client.

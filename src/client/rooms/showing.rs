@@ -1,8 +1,8 @@
 //! How rooms, members and messages look on the screen.
 
 use crate::client::console::{Console, Style};
-use crate::protocol::rooms::WHISPER_MARK;
-use crate::protocol::rooms::frame::{Message, Room, RoomMember};
+use crate::protocols::rooms::WHISPER_MARK;
+use crate::protocols::rooms::frame::{Message, Room, RoomMember};
 
 pub fn rooms(console: &mut Console, rooms: &[Room]) {
     if rooms.is_empty() {

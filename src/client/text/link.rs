@@ -9,7 +9,7 @@ use crossbeam_channel::Receiver;
 
 use crate::client::address;
 use crate::client::connection::{Connection, Input};
-use crate::protocol::text::{Line, read_line};
+use crate::protocols::text::{Line, read_line};
 
 /// How long the client keeps trying to get back. A server holds a seat for half that by default.
 const REDIAL_TIME: Duration = Duration::from_secs(120);

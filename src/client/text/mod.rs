@@ -16,10 +16,10 @@ use super::keyboard::Typed;
 use super::pinger::{Beat, ClientPinger, LOST, RESTORED, Sign};
 use super::{Options, PATIENCE, address, commands};
 use crate::game::Seat;
-use crate::protocol::DEFAULT_PORT;
-use crate::protocol::text::code::*;
-use crate::protocol::text::{Line, split_code};
-use crate::protocol::trace::{self, Direction};
+use crate::protocols::DEFAULT_PORT;
+use crate::protocols::text::code::*;
+use crate::protocols::text::{Line, split_code};
+use crate::protocols::trace::{self, Direction};
 use link::Link;
 use typing::{COMMANDS, HELP};
 

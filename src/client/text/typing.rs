@@ -2,8 +2,8 @@
 
 use crate::client::commands::{Command, command, number};
 use crate::game::Seat;
-use crate::protocol::LobbyId;
-use crate::protocol::text::code::*;
+use crate::message::LobbyId;
+use crate::protocols::text::code::*;
 
 /// Stands in for a code in the one command that sends nothing.
 pub const HELP: &str = "";

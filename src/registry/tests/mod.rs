@@ -5,7 +5,8 @@ mod properties;
 
 use super::*;
 use crate::game::{Phase, Role, SEATS};
-use crate::protocol::{Audience, Codec};
+use crate::message::Audience;
+use crate::protocols::Codec;
 
 const SECOND: Duration = Duration::from_secs(1);
 

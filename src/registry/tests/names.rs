@@ -1,7 +1,7 @@
 use proptest::collection::vec;
 use proptest::{prop_assert, prop_assert_eq, proptest};
 
-use crate::plain::{is_blank, is_unsafe};
+use crate::message::sanitize::{is_blank, is_unsafe};
 use crate::registry::names::{MAX_NAME_BYTES, NameDuplicateChecker};
 use crate::samples::seeded;
 

@@ -4,7 +4,7 @@ use proptest::{prop_assert, prop_assert_eq, prop_oneof, proptest};
 
 use super::*;
 use crate::game::Knowledge;
-use crate::plain::is_unsafe;
+use crate::message::sanitize::is_unsafe;
 use crate::samples::seeded;
 
 #[derive(Clone, Debug)]

@@ -4,9 +4,9 @@ use std::net::{SocketAddr, UdpSocket};
 use std::sync::Arc;
 
 use super::{Errands, Hub, Shared};
-use crate::protocol::rooms::datagram::{Call, State, Vote};
-use crate::protocol::trace::{self, Direction};
-use crate::protocol::{Event, SeatView, Topic};
+use crate::message::{Event, SeatView, Topic};
+use crate::protocols::rooms::datagram::{Call, State, Vote};
+use crate::protocols::trace::{self, Direction};
 
 /// Where a seat's states go, once its client has called. It lasts as long as the ticket.
 pub(super) struct DatagramPeer {

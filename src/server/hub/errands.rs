@@ -9,8 +9,9 @@ use crossbeam_channel::Receiver;
 use log::Level;
 
 use super::Hub;
-use crate::protocol::trace::{self, Direction};
-use crate::protocol::{Codec, LobbyId};
+use crate::message::LobbyId;
+use crate::protocols::Codec;
+use crate::protocols::trace::{self, Direction};
 use crate::server::clock;
 use crate::server::outbox::Outbox;
 

@@ -1,0 +1,3 @@
+//! Everything that judges other people's programs.
+
+pub mod check;

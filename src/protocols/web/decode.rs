@@ -1,0 +1,70 @@
+//! From an envelope to a [`Request`].
+
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+use super::command::*;
+use crate::message::ErrorCode::{Malformed, UnknownCommand, Unsupported};
+use crate::message::sanitize::{cut, one_line, quoted};
+use crate::message::{Refusal, Request, Secret};
+
+/// Also returns the envelope's `cmd`, if it has one, for an `error` to repeat.
+pub fn decode(json: &str) -> (Option<String>, Result<Request, Refusal>) {
+    let envelope: Value = match serde_json::from_str(json) {
+        Ok(envelope) => envelope,
+        Err(error) => return (None, Err(Malformed.because(format!("This is not JSON: {error}.")))),
+    };
+    let Some(command) = envelope["cmd"].as_str() else {
+        let reason = r#"A message is an object with a string "cmd", such as {"cmd": "ping"}."#;
+        return (None, Err(Malformed.because(reason)));
+    };
+    let request = check_type(&envelope["cmdType"]).and_then(|()| parse(command, &envelope["data"]));
+    (Some(one_line(cut(command, 64))), request)
+}
+
+fn check_type(cmd_type: &Value) -> Result<(), Refusal> {
+    let is = |number: u8, name: &str| {
+        cmd_type == number || cmd_type.as_str().is_some_and(|s| s.eq_ignore_ascii_case(name))
+    };
+    if cmd_type.is_null() || is(1, "NET") || is(2, "OTHER") {
+        Ok(())
+    } else if is(0, "RECHARGE") {
+        Err(Unsupported.because("Nothing is for sale on this train. Send cmdType 1 (NET)."))
+    } else {
+        Err(Malformed.because("cmdType is 0 (RECHARGE), 1 (NET) or 2 (OTHER), or left out."))
+    }
+}
+
+fn parse(command: &str, data: &Value) -> Result<Request, Refusal> {
+    let string = |name| field::<String>(data, name, "a string");
+    Ok(match command {
+        LOGIN => Request::Login { name: string("name")?, wants_token: true },
+        RESUME => Request::Resume { token: Secret::from_hex(&string("token")?)? },
+        RENAME => Request::Rename { name: string("name")? },
+        CHAT => Request::Chat {
+            text: string("text")?,
+            audience: field(data, "scope", r#""all" or "lobby""#)?,
+        },
+        WHISPER => Request::Whisper { to: string("to")?, text: string("text")? },
+        CREATE_LOBBY => {
+            let name: Option<String> = field(data, "name", "a string, or left out")?;
+            Request::CreateLobby { name: name.unwrap_or_default() }
+        }
+        JOIN_LOBBY => Request::JoinLobby { lobby: field(data, "id", "a lobby's number")? },
+        LEAVE_LOBBY => Request::LeaveLobby { lobby: None },
+        LIST_LOBBIES => Request::ListLobbies,
+        LIST_PLAYERS => Request::ListPlayers,
+        LIST_GAMES => Request::ListGames,
+        START_GAME => Request::StartGame { lobby: None },
+        VOTE => Request::Vote { own_seat: None, target: field(data, "seat", "a seat's number")? },
+        HIGH_SCORES => Request::HighScores,
+        PING => Request::Ping,
+        QUIT => Request::Quit,
+        _ => return Err(UnknownCommand.because(format!("Unknown command {}.", quoted(command)))),
+    })
+}
+
+fn field<T: DeserializeOwned>(data: &Value, name: &str, expected: &str) -> Result<T, Refusal> {
+    T::deserialize(&data[name])
+        .map_err(|_| Malformed.because(format!("data.{name} must be {expected}.")))
+}
