@@ -7,6 +7,7 @@ mod event;
 mod refusal;
 pub mod sanitize;
 mod secret;
+pub mod spreadsheet;
 
 use crate::game::Seat;
 pub use event::*;

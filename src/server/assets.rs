@@ -1,54 +1,12 @@
-//! The browser client's files, compiled into the binary. Nothing else is ever served.
+//! The browser client's files, compiled into the binary. No file is ever served from the disk.
 
-macro_rules! browser_files {
-    ($($name:literal,)*) => {
-        &[$(($name, include_str!(concat!("../browser/", $name)))),*]
-    };
-}
+use include_dir::{Dir, include_dir};
 
-/// Each file's name and contents.
-const FILES: &[(&str, &str)] = browser_files![
-    "account.js",
-    "alerts.js",
-    "base.css",
-    "chat.css",
-    "chat.js",
-    "colours.js",
-    "composer.js",
-    "connection.js",
-    "countdown.js",
-    "dom.js",
-    "engine.svg",
-    "game.js",
-    "hills.svg",
-    "icon.svg",
-    "index.html",
-    "layout.css",
-    "lobby.js",
-    "log.js",
-    "main.js",
-    "netmgr.js",
-    "panels.css",
-    "passengers.svg",
-    "platform.js",
-    "protocol.js",
-    "replay.js",
-    "scene.css",
-    "scene.js",
-    "scores.js",
-    "skyline.svg",
-    "state.js",
-    "story.js",
-    "title.svg",
-    "toast.js",
-    "train.css",
-    "wire.js",
-];
+static FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/browser");
 
 /// The content type and the contents of the file at a URL's `path`.
 pub fn find(path: &str) -> Option<(&'static str, &'static str)> {
-    let wanted = if path == "/" { "index.html" } else { path.strip_prefix('/')? };
-    let (name, contents) = FILES.iter().find(|(name, _)| *name == wanted)?;
+    let name = if path == "/" { "index.html" } else { path.strip_prefix('/')? };
     let content_type = match name.rsplit_once('.')?.1 {
         "html" => "text/html; charset=utf-8",
         "css" => "text/css; charset=utf-8",
@@ -56,5 +14,5 @@ pub fn find(path: &str) -> Option<(&'static str, &'static str)> {
         "svg" => "image/svg+xml",
         _ => return None,
     };
-    Some((content_type, contents))
+    Some((content_type, FILES.get_file(name)?.contents_utf8()?))
 }
