@@ -1,6 +1,8 @@
 //! The command line: the entry points of the binary and of the examples.
 
 pub(crate) mod duration;
+#[allow(dead_code)]
+mod interrupt;
 pub(crate) mod logging;
 mod serve;
 

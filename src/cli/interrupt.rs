@@ -1,0 +1,23 @@
+//! Ctrl-C, for the commands that run other people's programs.
+
+use std::io;
+
+use crate::course::program;
+
+/// The exit code that shells give to a command that Ctrl-C has ended.
+const INTERRUPTED: i32 = 130;
+
+/// From now on, Ctrl-C or SIGTERM ends those programs too. Call it once, before any thread starts.
+pub fn end_programs_on_interrupt() -> io::Result<()> {
+    on_interrupt(|| program::end_all_and_exit(INTERRUPTED))
+}
+
+/// Calls `handler` at Ctrl-C, at SIGTERM, and when the terminal closes.
+pub fn on_interrupt(handler: impl FnMut() + Send + 'static) -> io::Result<()> {
+    // ctrlc would undo nohup. Only threads that start later inherit the block.
+    #[cfg(unix)]
+    if !io::IsTerminal::is_terminal(&io::stdout()) && !io::IsTerminal::is_terminal(&io::stderr()) {
+        nix::sys::signal::SigSet::from(nix::sys::signal::SIGHUP).thread_block()?;
+    }
+    ctrlc::set_handler(handler).map_err(io::Error::other)
+}
