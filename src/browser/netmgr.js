@@ -1,12 +1,13 @@
 // NetMgr: one WebSocket to a Night Train server, kept alive. It pings, reconnects and resumes by
 // itself. It imports nothing, so that any page can import it.
 
-/** @typedef {{cmd: string, data: any, cmdType: number}} Envelope */
+/** @typedef {{cmd: string, data: any, cmdType: number, ref?: string}} Envelope */
 
 const PING_MILLIS = 4000;
 const MAX_SILENT_PINGS = 2;
 const FIRST_RETRY_MILLIS = 500;
 const LONGEST_RETRY_MILLIS = 8000;
+const PROBE_MILLIS = 3000;
 
 /** After a `bye` for one of these reasons, coming back would undo what somebody meant to do. */
 const FINAL_GOODBYES = ['quit', 'replaced', 'kicked'];
@@ -49,6 +50,7 @@ export class NetMgr {
   #silentPings = 0;
   #retries = 0;
   #pingTimer = 0;
+  #retryTimer = 0;
 
   static getInstance() {
     return (NetMgr.#instance ??= new NetMgr());
@@ -58,15 +60,36 @@ export class NetMgr {
    * Connects, unless it is connected already or trying to.
    * @param {string} host
    * @param {number | string} port
+   * @param {object} [options]
+   * @param {string} [options.path] where the server is, behind a reverse proxy
+   * @param {boolean} [options.resume] false leaves the token from before a reload unused
    */
-  startSocket(host, port) {
+  startSocket(host, port, { path = '/', resume = true } = {}) {
     if (this.#status !== 'stopped') return;
     const scheme = location.protocol === 'https:' ? 'wss' : 'ws';
     const isBareIpv6 = host.includes(':') && !host.startsWith('[');
-    this.#url = `${scheme}://${isBareIpv6 ? `[${host}]` : host}:${port}/`;
-    this.#token = loadToken(this.#url);
+    this.#url = `${scheme}://${isBareIpv6 ? `[${host}]` : host}:${port}${path}`;
+    this.#token = resume ? loadToken(this.#url) : null;
     this.#connect();
     this.#setStatus('connecting');
+  }
+
+  /** Closes the socket and forgets the token, until the next `startSocket`. */
+  stopSocket() {
+    clearTimeout(this.#retryTimer);
+    this.#abandonSocket();
+    this.#keepToken(null);
+    this.#setStatus('stopped');
+  }
+
+  /**
+   * Resumes with a token from elsewhere, now or as soon as it is connected. Call it after
+   * `startSocket`, in place of a `login`.
+   * @param {string} token
+   */
+  resume(token) {
+    this.#keepToken(token);
+    this.emit('resume', { token });
   }
 
   /** True while connected. */
@@ -83,11 +106,12 @@ export class NetMgr {
    * Sends an envelope. Nothing is queued: a vote sent a minute late would be a different vote.
    * @param {string} cmd
    * @param {unknown} [data]
+   * @param {string} [ref] the server's `done` or `error` repeats it
    * @returns {boolean} false when it could not be sent
    */
-  emit(cmd, data = null) {
+  emit(cmd, data = null, ref = undefined) {
     if (!this.getStatus()) return false;
-    const envelope = { cmd, data, cmdType: CmdType.NET };
+    const envelope = { cmd, data, cmdType: CmdType.NET, ...(ref && { ref }) };
     this.#socket?.send(JSON.stringify(envelope));
     this.#events.dispatchEvent(new NetEvent(NetEvent.Sent, cmd, envelope));
     return true;
@@ -129,7 +153,7 @@ export class NetMgr {
     this.#retries = 0;
     if (cmd === 'welcome') this.#keepToken(data.token);
     if (cmd === 'error' && data.code === 'bad_token') this.#keepToken(null);
-    if (cmd === 'bye' && FINAL_GOODBYES.includes(data.reason)) this.#stop();
+    if (cmd === 'bye' && FINAL_GOODBYES.includes(data.reason)) this.stopSocket();
     this.#events.dispatchEvent(new NetEvent(NetEvent.Net, cmd, envelope));
   }
 
@@ -148,14 +172,17 @@ export class NetMgr {
     const backoff = Math.min(FIRST_RETRY_MILLIS * 2 ** this.#retries, LONGEST_RETRY_MILLIS);
     this.#retries += 1;
     // The jitter keeps a class that lost its Wi-Fi together from coming back all at once.
-    setTimeout(() => this.#connect(), backoff * (0.5 + Math.random() / 2));
+    this.#retryTimer = setTimeout(() => this.#retry(), backoff * (0.5 + Math.random() / 2));
     this.#setStatus('reconnecting');
   }
 
-  #stop() {
-    this.#abandonSocket();
-    this.#keepToken(null);
-    this.#setStatus('stopped');
+  async #retry() {
+    const attempt = this.#retryTimer;
+    const isReachable = await mayBeReachable(this.#url);
+    const wasStopped = this.#status !== 'reconnecting' || attempt !== this.#retryTimer;
+    if (wasStopped) return;
+    if (isReachable) this.#connect();
+    else this.#reconnectLater();
   }
 
   // On a dead network the close event can be minutes away, so nothing waits for it.
@@ -179,6 +206,19 @@ export class NetMgr {
     this.#status = status;
     this.#events.dispatchEvent(new NetEvent(NetEvent.Status, status, null));
   }
+}
+
+/**
+ * Firefox delays each WebSocket after one that has failed, by up to a minute, which can cost the
+ * seat. A plain request has no such delay, so it goes first. Only the server that sent this file
+ * is known to answer one.
+ * @param {string} socketUrl
+ */
+async function mayBeReachable(socketUrl) {
+  if (new URL(socketUrl).host !== new URL(import.meta.url).host) return true;
+  const signal = AbortSignal.timeout(PROBE_MILLIS);
+  const request = fetch(import.meta.url, { method: 'HEAD', cache: 'no-store', signal });
+  return request.then((response) => response.ok, () => false);
 }
 
 // Tokens live in sessionStorage, which outlasts a reload but is not shared between tabs: each tab

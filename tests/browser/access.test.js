@@ -20,6 +20,7 @@ async function tabTo(page, selector) {
 test('the keyboard alone plays a game, and never loses the focus', (t) => onSomeSeed(t, async (server) => {
   const page = await newPage(t);
   await page.goto(server.url);
+  await inView(page, 'welcome');
   await tabTo(page, '#login input');
   await page.keyboard.type('Anna\n');
   await inView(page, 'platform');
@@ -87,6 +88,7 @@ test('right-to-left names are listed in the order of the page', async (t) => {
 test('the scenery moves, unless the player asks for less motion', async (t) => {
   const page = await newPage(t, { reducedMotion: 'no-preference' });
   await page.goto((await startServer(t)).url);
+  await inView(page, 'welcome');
   const animations = () => page.evaluate(() => document.getAnimations().length);
   assert.ok((await animations()) > 0);
   await page.emulateMedia({ reducedMotion: 'reduce' });

@@ -4,7 +4,7 @@ import { button, createLobby, inView, logIn, newPage, player, say, see } from '.
 import { startRelay, startServer, textClient } from './support/server.js';
 
 // Chromium itself logs each attempt that the network refuses.
-const OFFLINE = { expected: /^WebSocket connection to .* failed/ };
+const OFFLINE = { expected: /^WebSocket connection to .* failed|^Failed to load resource/ };
 
 test('after the network comes back, so do the lobby and the chat that was missed', async (t) => {
   const server = await startServer(t);

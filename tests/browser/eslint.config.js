@@ -9,7 +9,7 @@ export default [
   js.configs.recommended,
   { rules: { eqeqeq: 'error', 'no-shadow': 'error', 'no-var': 'error', 'prefer-const': 'error' } },
   {
-    files: ['src/browser/*.js'],
+    files: ['src/browser/**/*.js'],
     languageOptions: { globals: globals.browser },
     rules: {
       'no-restricted-properties': [
@@ -19,7 +19,7 @@ export default [
     },
   },
   {
-    files: ['src/browser/*.js'],
+    files: ['src/browser/**/*.js'],
     ignores: ['src/browser/netmgr.js'],
     rules: { 'no-restricted-globals': ['error', { name: 'WebSocket', message: 'Use NetMgr.' }] },
   },

@@ -7,7 +7,7 @@ import { test } from 'node:test';
 import { newPage } from './support/browser.js';
 import { startRelay, startServer } from './support/server.js';
 
-const OFFLINE = { expected: /^WebSocket connection to .* failed/ };
+const OFFLINE = { expected: /^WebSocket connection to .* failed|^Failed to load resource/ };
 
 /** In the page, `net` is the NetMgr, `received` its envelopes and `statuses` its changes of status. */
 async function studentPage(t, server, options) {

@@ -1,0 +1,57 @@
+// The page's way to the server: NetMgr, with a type for each message.
+
+import { NetEvent, NetMgr } from '../netmgr.js';
+import { toast } from '../frame/toast.js';
+
+/** @import { Commands, Messages } from './protocol.js' */
+
+export const net = NetMgr.getInstance();
+
+/** This page's address without its query. It has a path behind a reverse proxy. */
+export const PAGE_URL = new URL('.', location.href);
+
+/**
+ * Connects to the server that served this page.
+ * @param {{resume?: boolean}} [options] a page without a player does not resume
+ */
+export function connect(options) {
+  net.startSocket(PAGE_URL.hostname, PAGE_URL.port, { path: PAGE_URL.pathname, ...options });
+}
+
+/**
+ * Sends a command if there is a connection, and says whether there was.
+ * @template {keyof Commands} Cmd
+ * @param {Cmd} cmd
+ * @param {Commands[Cmd]} data
+ */
+export function emit(cmd, data) {
+  return net.emit(cmd, data);
+}
+
+/**
+ * Calls `handler` with the data of every `cmd` that arrives.
+ * @template {keyof Messages} Cmd
+ * @param {Cmd} cmd
+ * @param {(data: Messages[Cmd]) => void} handler
+ */
+export function on(cmd, handler) {
+  net.addEventListener(NetEvent.Net, (event) => {
+    if (event.cmd === cmd) handler(event.data.data);
+  });
+}
+
+/** @param {(status: string) => void} handler */
+export function onStatus(handler) {
+  net.addEventListener(NetEvent.Status, (event) => handler(event.cmd));
+}
+
+/**
+ * Sends what the player asked for, or tells them that it was not sent.
+ * @param {string} cmd
+ * @param {object} [data]
+ */
+export function send(cmd, data) {
+  const wasSent = net.emit(cmd, data);
+  if (!wasSent) toast('Not sent: there is no connection to the server.');
+  return wasSent;
+}

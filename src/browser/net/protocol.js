@@ -1,0 +1,144 @@
+// The types of what the page and the server send each other, as PROTOCOL.txt describes them.
+
+export const SEAT_COUNT = 6;
+export const MAX_CHAT_CHARACTERS = 1000;
+
+/** @typedef {'human' | 'ghost' | 'originalGhost' | 'kickedOff'} Role */
+/** @typedef {'humans' | 'ghosts' | null} Winner */
+/** @typedef {{name: string, npc: boolean, role: Role | null}} Passenger */
+/** @typedef {{victim: number, heard: number[]}} Night */
+/** @typedef {'nobody' | 'human' | 'ghost' | 'originalGhost'} Verdict */
+/** @typedef {{accused: number | null, verdict: Verdict}} Day */
+/** @typedef {{rank: number, name: string, games: number, wins: number, originalGhostWins: number}} Score */
+/** @typedef {{game: number, lobby: {id: number, name: string}, turn: number}} RunningGame */
+/** @typedef {{player: number, name: string, connected: boolean}} Member */
+
+/**
+ * A group of up to six players, who play games together.
+ * @typedef {object} Lobby
+ * @property {number} id
+ * @property {string} name
+ * @property {'open' | 'playing'} state
+ * @property {string | null} admin null in a room that nobody has joined yet
+ * @property {Member[]} players
+ * @property {boolean} locked
+ * @property {string[]} watchers the first ten
+ * @property {number} watcherCount
+ * @property {{night: number, day: number, min: number, maxNight: number, maxDay: number}} times
+ */
+
+/**
+ * A line that a player or an NPC (a computer player) has said.
+ * @typedef {object} Chat
+ * @property {number} id counts up through a run of the server, together with the notices
+ * @property {string} from
+ * @property {number | null} player the sender's number, which a rename does not change; null for an NPC
+ * @property {string} text
+ * @property {'all' | 'lobby' | 'whisper'} scope
+ * @property {string} [to] a whisper's recipient
+ * @property {number} [toPlayer]
+ * @property {number} [lobby] in a lobby's chat
+ * @property {number} [game] with `turn` and `seat`, if it was said in a lobby during a game
+ * @property {number} [turn]
+ * @property {number} [seat]
+ */
+
+/**
+ * A line from the server itself, or from the teacher.
+ * @typedef {object} Notice
+ * @property {number} id
+ * @property {'server' | 'lobby' | 'game' | 'teacher'} topic
+ * @property {string} text
+ * @property {string[]} names those that occur in the text
+ * @property {{player: number, name: string, lobby: number | null} | null} about
+ */
+
+/** @typedef {Chat | Notice} Line */
+
+/**
+ * What one seat, or a watcher, may know of a game.
+ * @typedef {object} Game
+ * @property {number} id
+ * @property {number} turn 1 is the first night, 2 the first day, and so on
+ * @property {'night' | 'day' | 'over'} phase
+ * @property {number | null} seat null for a watcher
+ * @property {Role | null} role null for a watcher
+ * @property {number[]} choices the seats that this one may vote for now
+ * @property {number | null} vote
+ * @property {boolean} ready whether this seat has said so in this phase
+ * @property {boolean} needsReady whether the phase waits for this seat to say so
+ * @property {number} secondsLeft
+ * @property {number} minSecondsLeft the phase cannot end sooner
+ * @property {Passenger[]} seats
+ * @property {Winner} winner null until the end, and if the game was abandoned
+ * @property {boolean[]} noise whether this seat heard any, for each night that has ended
+ * @property {(number | null)[]} victims for each night that has ended; null if it is a secret
+ * @property {Day[]} days
+ * @property {Night[] | null} nights secret until the game is over
+ */
+
+/**
+ * The record of a game that has ended.
+ * @typedef {object} FinishedGame
+ * @property {number} game
+ * @property {string} finishedAt
+ * @property {{id: number, name: string}} lobby
+ * @property {Passenger[]} passengers with their roles at the end
+ * @property {Night[]} nights
+ * @property {Day[]} days
+ * @property {Winner} winner null if it was abandoned
+ * @property {boolean} saved
+ */
+
+/** @typedef {{run: string, scores: Score[], running: RunningGame[], finished: FinishedGame[]}} Results */
+
+/**
+ * The data of each command from the server.
+ * @typedef {object} Messages
+ * @property {{name: string, token: string, run: string, player: number, note: string | null}} welcome
+ * @property {{name: string, note: string | null}} renamed
+ * @property {{reason: string}} bye
+ * @property {{ref: string}} done
+ * @property {{code: string, reason: string, cmd: string | null, ref?: string}} error
+ * @property {null} pong
+ * @property {Notice} notice
+ * @property {Chat} chat
+ * @property {{chats: Chat[]}} chats
+ * @property {{chats: Chat[], notices: Notice[]}} messages
+ * @property {Lobby | null} lobby
+ * @property {{lobbies: Lobby[], outside: string[]}} lobbies
+ * @property {Lobby} lobbyChanged
+ * @property {{id: number}} lobbyClosed
+ * @property {Game} game
+ * @property {{running: RunningGame[], finished: FinishedGame[]}} games
+ * @property {{scores: Score[]}} highScores
+ */
+
+/**
+ * The data of each command to the server.
+ * @typedef {object} Commands
+ * @property {{name: string}} login
+ * @property {{name: string}} rename
+ * @property {null} quit
+ * @property {{scope: 'all' | 'lobby', text: string, lobby?: number | null}} chat
+ * @property {{to: string, text: string, player?: number}} whisper
+ * @property {null} listMessages
+ * @property {null} listLobbies
+ * @property {{name?: string}} createLobby
+ * @property {{id: number}} joinLobby
+ * @property {{id: number}} watchLobby
+ * @property {null} leaveLobby
+ * @property {{name: string}} removeMember
+ * @property {{name: string}} makeAdmin
+ * @property {{name: string}} renameLobby
+ * @property {{locked: boolean}} lockLobby
+ * @property {{night: number, day: number}} setTimes
+ * @property {{waitForReady: boolean}} startGame
+ * @property {{seat: number, game: number, turn: number}} vote
+ * @property {{game: number, turn: number}} ready
+ */
+
+/**
+ * Any one command, with the data that belongs to it.
+ * @typedef {{[Cmd in keyof Commands]: {cmd: Cmd, data: Commands[Cmd]}}[keyof Commands]} Command
+ */

@@ -1,0 +1,72 @@
+// The train with its six compartments. Its elements stay, so the focus and the animations do too.
+
+import { SEAT_COUNT } from '../net/protocol.js';
+import { find, fromTemplate, setText } from './dom.js';
+import { ROLE_NAMES } from './story.js';
+
+/** @import { Passenger } from '../net/protocol.js' */
+
+/**
+ * One seat, as the train shows it.
+ * @typedef {object} Compartment
+ * @property {Passenger | null} passenger null leaves it dark
+ * @property {boolean} [isMine]
+ * @property {string} [flag] a word or two above the roof
+ * @property {boolean} [isChosen] the one that this phase is about: voted for, turned or accused
+ * @property {boolean} [isPending] the server has not confirmed that choice yet
+ * @property {() => void} [choose] what a click does, if it can be chosen
+ */
+
+/**
+ * The passengers of a train that is only a picture.
+ * @type {Compartment[]}
+ */
+export const POSTER_PASSENGERS = Array.from({ length: SEAT_COUNT }, (_, seat) => ({
+  passenger: { name: '', npc: false, role: seat === 4 ? 'ghost' : null },
+}));
+
+const train = find('#train');
+const carriages = train.querySelectorAll('.carriage');
+const compartments = Array.from({ length: SEAT_COUNT }, (_, seat) => {
+  const button = fromTemplate('#compartment');
+  button.style.setProperty('--seat', String(seat));
+  setText(find('.number', button), seat);
+  carriages[seat < SEAT_COUNT / 2 ? 0 : 1].append(button);
+  return button;
+});
+
+/**
+ * @param {Compartment[]} seats
+ * @param {boolean} hasNames without names the train is only a picture
+ */
+export function drawTrain(seats, hasNames) {
+  train.inert = !hasNames;
+  seats.forEach(fillCompartment);
+}
+
+/**
+ * @param {Compartment} compartment
+ * @param {number} seat
+ */
+function fillCompartment(compartment, seat) {
+  const { passenger, isMine, flag = '', isChosen = false, isPending = false, choose } = compartment;
+  const button = compartments[seat];
+  const name = passenger?.name.replace(/\(NPC\)$/, '') ?? '';
+  const kind = passenger?.npc ? 'NPC' : '';
+  const role = passenger?.role ? ROLE_NAMES[passenger.role] : '';
+  const owner = isMine ? 'you' : '';
+
+  button.dataset.role = passenger ? (passenger.role ?? 'unknown') : 'empty';
+  button.classList.toggle('mine', Boolean(isMine));
+  button.classList.toggle('chosen', isChosen);
+  button.classList.toggle('pending', isPending);
+  setText(find('.name', button), name);
+  setText(find('.details', button), role || kind);
+  setText(find('.flag', button), flag || owner);
+
+  button.ariaLabel = [`Seat ${seat}: ${name}`, owner, kind, role, flag].filter(Boolean).join(', ');
+  button.ariaPressed = choose ? String(isChosen) : null;
+  // Not `disabled`, which would throw the focus away whenever a phase ends.
+  button.ariaDisabled = String(!choose);
+  button.onclick = choose ?? null;
+}
