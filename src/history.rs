@@ -8,10 +8,8 @@ use std::path::{Path, PathBuf};
 use log::{error, warn};
 use serde::{Deserialize, Serialize};
 
-use crate::game::{GameId, Record};
-use crate::message::FinishedGame;
-use crate::message::sanitize::{cut, one_line};
-use crate::registry::Results;
+use crate::game::{GameId, Record, SEATS};
+use crate::message::sanitize::{cut, is_unsafe, one_line};
 
 const VERSION: u32 = 1;
 
@@ -32,6 +30,14 @@ struct Header {
     game: Option<GameId>,
 }
 
+/// A line of the file.
+pub enum Entry {
+    Game(Box<Record>),
+    /// A game that we cannot read. Its number must still not be used again.
+    Unreadable(GameId),
+}
+
+/// The open history file.
 pub struct History {
     path: PathBuf,
     /// Locked, to keep other servers out. `None` until it could be opened for writing.
@@ -42,8 +48,8 @@ pub struct History {
 pub struct InUse;
 
 impl History {
-    /// Opens the file and reads its games. Trouble with the disk is logged, and play goes on.
-    pub fn open(path: &Path) -> Result<(History, Results), InUse> {
+    /// Opens the file, and gives each line to `found`. A disk error is logged, and play goes on.
+    pub fn open(path: &Path, found: &mut dyn FnMut(Entry)) -> Result<History, InUse> {
         let shown = path.display();
         let file = match open_locked(path) {
             Ok(file) => Some(file),
@@ -53,15 +59,14 @@ impl History {
                 None
             }
         };
-        let mut results = Results::default();
         // A file that cannot be written may still be read.
         let readable = file.as_ref().map_or_else(|| File::open(path), File::try_clone);
         if path.is_file()
-            && let Err(error) = readable.and_then(|file| load(path, file, &mut results))
+            && let Err(error) = readable.and_then(|file| load(path, file, found))
         {
             error!("Cannot read the history file {shown}: {error}");
         }
-        Ok((History { path: path.into(), file }, results))
+        Ok(History { path: path.into(), file })
     }
 
     /// Returns true once the games are on the disk.
@@ -96,6 +101,13 @@ impl History {
     }
 }
 
+impl Drop for History {
+    /// Closing is not enough: a child process that is just being started has a copy of the file.
+    fn drop(&mut self) {
+        let _ = self.file.as_ref().map(File::unlock);
+    }
+}
+
 fn open_locked(path: &Path) -> Result<File, TryLockError> {
     let file = File::options().read(true).append(true).create(true).open(path);
     let file = file.map_err(TryLockError::Error)?;
@@ -107,7 +119,7 @@ fn open_locked(path: &Path) -> Result<File, TryLockError> {
     Ok(file)
 }
 
-/// False after a torn write, whose remains must not run into the next line.
+/// False after an incomplete write. The next game must then start on a new line.
 fn ends_with_line_break(file: &mut File) -> io::Result<bool> {
     let mut last = [b'\n'];
     if file.metadata()?.len() > 0 {
@@ -117,7 +129,7 @@ fn ends_with_line_break(file: &mut File) -> io::Result<bool> {
     Ok(last == [b'\n'])
 }
 
-fn load(path: &Path, file: File, results: &mut Results) -> io::Result<()> {
+fn load(path: &Path, file: File, found: &mut dyn FnMut(Entry)) -> io::Result<()> {
     let mut input = BufReader::new(file);
     let mut line = Vec::new();
     for number in 1_u64.. {
@@ -128,7 +140,7 @@ fn load(path: &Path, file: File, results: &mut Results) -> io::Result<()> {
         let is_torn = !line.ends_with(b"\n") && input.skip_until(b'\n')? == 0;
         let json = line.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(&line).trim_ascii();
         if !json.is_empty()
-            && let Err(problem) = load_line(json, results)
+            && let Err(problem) = load_line(json, found)
         {
             let problem =
                 if is_torn { "it is torn off".into() } else { one_line(cut(&problem, 200)) };
@@ -138,19 +150,29 @@ fn load(path: &Path, file: File, results: &mut Results) -> io::Result<()> {
     Ok(())
 }
 
-fn load_line(json: &[u8], results: &mut Results) -> Result<(), String> {
+fn load_line(json: &[u8], found: &mut dyn FnMut(Entry)) -> Result<(), String> {
     // The parser sees one line, so its own line number is always 1.
     let damaged = |error| format!("it is damaged ({error})").replace(" at line 1 ", " at ");
     let Header { version, game } = serde_json::from_slice(json).map_err(damaged)?;
-    // Even a game that we cannot read keeps its number.
-    results.note_game_id(game.unwrap_or(0));
-    if version != VERSION {
-        return Err(format!("it has format version {version}, and this server reads {VERSION}"));
-    }
-    let record: Record = serde_json::from_slice(json).map_err(damaged)?;
-    if !record.is_sound() {
-        return Err("it is damaged (a seat or a name is not valid)".into());
-    }
-    results.add(FinishedGame { record, saved: true });
-    Ok(())
+    let problem = match serde_json::from_slice(json) {
+        _ if version != VERSION => {
+            format!("it has format version {version}, and this server reads {VERSION}")
+        }
+        Ok(record) if is_valid(&record) => {
+            found(Entry::Game(Box::new(record)));
+            return Ok(());
+        }
+        Ok(_) => "it is damaged (a seat or a name is not valid)".into(),
+        Err(error) => damaged(error),
+    };
+    found(Entry::Unreadable(game.unwrap_or(0)));
+    Err(problem)
+}
+
+/// Whether every seat exists and every name is safe to show. The file may have been edited.
+fn is_valid(record: &Record) -> bool {
+    let by_night = record.nights.iter().flat_map(|n| n.heard.iter().chain([&n.victim]));
+    let by_day = record.days.iter().flat_map(|day| &day.accused);
+    let mut names = record.passengers.iter().map(|p| &p.name).chain([&record.lobby.name]);
+    by_night.chain(by_day).all(|&seat| seat < SEATS) && !names.any(|name| name.contains(is_unsafe))
 }

@@ -1,18 +1,18 @@
 //! Night Train to Budapest: a multiplayer server for a hidden-role game, built from `std::net`,
 //! threads, channels and one mutex around the state.
 //!
-//! A good order in which to read the modules:
+//! Start with `examples/mini_server.rs`, and then `docs/tour.md`, which leads from there to here.
+//! Each module uses only those above it:
 //!
-//! - `game`: the rules, each seat's view, and the NPCs. No sockets, clocks or threads.
-//! - `protocol`: `Request` and `Event`, and three codecs between them and bytes.
+//! - `game`: the rules, each seat's view, and the NPCs (passengers that the server plays).
+//! - `message`: `Request` and `Event`, what clients and the server say in any protocol.
+//! - `history`: the file of finished games.
 //! - `registry`: clients, names, lobbies and chat. It turns a request into events.
 //! - `server`: the threads and sockets around the registry, starting with `ClientHandler`.
-//! - `history`: the file of finished games.
+//! - `protocols`: the text, web and rooms protocols, between bytes and messages.
 //! - `client`: the console clients and their `ClientPinger`.
-//! - `check`: the conformance checker for other people's servers.
-//! - [`cli`]: the command line.
-//!
-//! `docs/tour.md` follows one chat line and one vote through them.
+//! - `course`: what judges other people's programs.
+//! - [`cli`]: the command line, which puts the rest together.
 //!
 //! ```
 //! use std::io::{BufRead, BufReader, Write};
@@ -39,4 +39,4 @@ mod registry;
 mod samples;
 mod server;
 
-pub use server::Server;
+pub use cli::server::Server;

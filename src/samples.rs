@@ -7,6 +7,7 @@ use proptest::test_runner::{Config, RngSeed};
 
 use crate::game::{Day, Knowledge, Phase, Role, Verdict, View};
 use crate::message::{Chat, LobbyInfo, Member, Scope, SeatView, Secret};
+use crate::registry::Settings;
 
 pub const SECRET: Secret = Secret([0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15]);
 pub const SECRET_HEX: &str = "000102030405060708090a0b0c0d0e0f";
@@ -35,7 +36,8 @@ pub fn chat(text: &str, scope: Scope) -> Chat {
 
 /// Anna is the admin, and Ben has lost connection.
 pub fn lobby() -> LobbyInfo {
-    let member = |name: &str, connected| Member { name: name.into(), connected };
+    let member =
+        |name: &str, connected| Member { name: name.into(), connected, is_admin: name == "Anna" };
     let members = vec![member("Anna", true), member("Ben", false)];
     LobbyInfo { id: 7, name: "Sleeper".into(), is_playing: false, members }
 }
@@ -78,4 +80,17 @@ pub fn ghost_by_night() -> Box<SeatView> {
         ..seat.view
     };
     seat
+}
+
+/// The defaults of the command line.
+pub fn registry_settings() -> Settings {
+    Settings {
+        night: Duration::from_secs(30),
+        day: Duration::from_secs(60),
+        min_phase: Duration::from_secs(5),
+        ping: Duration::from_secs(4),
+        drop_after: Duration::from_secs(120),
+        hold_for_resume: Duration::from_secs(60),
+        seed: None,
+    }
 }

@@ -5,16 +5,16 @@
 
 use std::io::{self, Write};
 use std::thread;
-use std::time::{Duration, SystemTime};
+use std::time::Duration;
 
 use crossbeam_channel::Sender;
 use log::LevelFilter;
 
-use crate::protocols::trace;
+use crate::server::trace;
 
 const MAX_UNWRITTEN_LINES: usize = 1024;
 /// After this long, stderr counts as stopped.
-const PATIENCE: Duration = Duration::from_millis(250);
+const TIMEOUT: Duration = Duration::from_millis(250);
 
 enum Job {
     Write(Vec<u8>),
@@ -47,7 +47,7 @@ pub fn start() -> io::Result<Log> {
         // Their own traces would show resume tokens and keystrokes.
         .filter_module("tungstenite", LevelFilter::Warn)
         .filter_module("rustyline", LevelFilter::Warn)
-        .format(|out, record| writeln!(out, "{}", stamped(record.level(), record.args())))
+        .format(|out, record| writeln!(out, "{}", trace::stamped(record.level(), record.args())))
         .target(env_logger::Target::Pipe(Box::new(Pipe { jobs: jobs.clone(), lost_lines: 0 })))
         .try_init();
     Ok(Log(jobs))
@@ -56,8 +56,8 @@ pub fn start() -> io::Result<Log> {
 impl Log {
     pub fn flush(&self) {
         let (done, is_done) = crossbeam_channel::bounded(0);
-        let _ = self.0.send_timeout(Job::Flush(done), PATIENCE);
-        let _ = is_done.recv_timeout(PATIENCE);
+        let _ = self.0.send_timeout(Job::Flush(done), TIMEOUT);
+        let _ = is_done.recv_timeout(TIMEOUT);
     }
 }
 
@@ -70,14 +70,14 @@ impl Drop for Log {
 impl Write for Pipe {
     /// Waits for a stderr that is slow, but only once for one that has stopped.
     fn write(&mut self, line: &[u8]) -> io::Result<usize> {
-        let (notice, patience) = match self.lost_lines {
-            0 => (String::new(), PATIENCE),
+        let (notice, timeout) = match self.lost_lines {
+            0 => (String::new(), TIMEOUT),
             lost => {
                 (format!("({lost} lines were lost while the log was stopped)\n"), Duration::ZERO)
             }
         };
         let job = Job::Write([notice.as_bytes(), line].concat());
-        let is_sent = self.jobs.send_timeout(job, patience).is_ok();
+        let is_sent = self.jobs.send_timeout(job, timeout).is_ok();
         self.lost_lines = if is_sent { 0 } else { self.lost_lines + 1 };
         Ok(line.len())
     }
@@ -85,10 +85,4 @@ impl Write for Pipe {
     fn flush(&mut self) -> io::Result<()> {
         Ok(())
     }
-}
-
-pub fn stamped(level: log::Level, message: impl std::fmt::Display) -> String {
-    let time = humantime::format_rfc3339_millis(SystemTime::now());
-    let thread = std::thread::current();
-    format!("{time} {level:<5} [{}] {message}", thread.name().unwrap_or("?"))
 }

@@ -1,20 +1,24 @@
 //! The command line: the entry points of the binary and of the examples.
 
+mod client;
 pub(crate) mod duration;
 #[allow(dead_code)]
 mod interrupt;
-pub(crate) mod logging;
+mod logging;
+mod options;
 mod serve;
+pub(crate) mod server;
+mod terminal;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use crate::client;
+use crate::client::{rooms, text};
 use crate::course::check;
 use crate::game::simulate;
-use crate::server::options::Options;
+use options::Options;
 
 #[derive(Parser)]
 #[command(name = "night-train", version, args_conflicts_with_subcommands = true)]
@@ -69,8 +73,12 @@ pub fn main() -> ExitCode {
             options.port = first_port.unwrap_or(options.port);
             exit_code(serve::run(options))
         }
-        Some(Command::Client { rooms: false, options }) => exit_code(client::text::run(&options)),
-        Some(Command::Client { rooms: true, options }) => exit_code(client::rooms::run(&options)),
+        Some(Command::Client { rooms: false, options }) => {
+            exit_code(text::run(&options.settings()))
+        }
+        Some(Command::Client { rooms: true, options }) => {
+            exit_code(rooms::run(&options.settings()))
+        }
         Some(Command::Check(options)) => check::main(&options),
         Some(Command::Simulate { games, seed }) => {
             exit_code(io::stdout().write_all(simulate::report(games, seed).as_bytes()))
@@ -80,12 +88,12 @@ pub fn main() -> ExitCode {
 
 /// Runs the console client of the text protocol with the arguments of this process.
 pub fn client() -> ExitCode {
-    exit_code(client::text::run(&client::Options::parse()))
+    exit_code(text::run(&client::Options::parse().settings()))
 }
 
 /// Runs the console client of the rooms protocol with the arguments of this process.
 pub fn rooms_client() -> ExitCode {
-    exit_code(client::rooms::run(&client::Options::parse()))
+    exit_code(rooms::run(&client::Options::parse().settings()))
 }
 
 fn exit_code(outcome: io::Result<()>) -> ExitCode {

@@ -3,9 +3,9 @@
 use std::io::{self, Write};
 use std::net::{IpAddr, SocketAddr};
 
-use super::logging;
-use crate::server::options::Options;
-use crate::server::{Server, teacher};
+use super::options::Options;
+use super::server::Server;
+use super::{logging, terminal};
 
 pub fn run(options: Options) -> io::Result<()> {
     // ctrlc would undo nohup. Threads inherit the block, so it comes before the first of them.
@@ -23,7 +23,7 @@ pub fn run(options: Options) -> io::Result<()> {
 
     let server = Server::with_options(options)?;
     let mut banner = banner(&server);
-    if teacher::start(&server) {
+    if terminal::start(&server.inner.registry) {
         banner += "Type help for the teacher's commands.\n";
     }
     log.flush();

@@ -6,9 +6,8 @@ use std::net::SocketAddr;
 use crossbeam_channel::Receiver;
 
 use super::keyboard::{self, LineEditor, Typed};
-use crate::cli::logging;
 use crate::message::sanitize::one_line;
-use crate::protocols::trace::{self, Direction};
+use crate::server::trace::{self, Direction, LogLine};
 
 /// Each value is the style's ANSI colour.
 #[derive(Clone, Copy)]
@@ -58,7 +57,7 @@ impl Console {
         if !self.is_tracing {
             return;
         }
-        let line = logging::stamped(log::Level::Info, trace::entry(peer, way, &describe()));
+        let line = trace::stamped(log::Level::Info, LogLine::traced(peer, way, &describe()).text);
         match &mut self.editor {
             Some(editor) if io::stderr().is_terminal() => editor.print(&line),
             _ => drop(writeln!(io::stderr(), "{line}")),

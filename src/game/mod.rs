@@ -1,6 +1,6 @@
 //! The rules, as a state machine that knows no sockets, clocks, threads or names.
 //!
-//! The caller casts votes, says when a phase is over, and brings the random generator.
+//! The caller casts votes, says when a phase is over, and provides the random generator.
 
 pub mod npc;
 mod record;
@@ -75,6 +75,7 @@ pub enum BadVote {
     NotAChoice,
 }
 
+/// One game: the roles, the votes of this phase, and all that has happened so far.
 #[derive(Clone, Debug)]
 pub struct Game {
     roles: [Role; SEATS],
@@ -86,10 +87,10 @@ pub struct Game {
 
 impl Game {
     pub fn new(rng: &mut impl Rng) -> Game {
-        Game::haunted_by(rng.random_range(0..SEATS))
+        Game::with_original_ghost(rng.random_range(0..SEATS))
     }
 
-    fn haunted_by(original_ghost: Seat) -> Game {
+    fn with_original_ghost(original_ghost: Seat) -> Game {
         let mut roles = [Role::Human; SEATS];
         roles[original_ghost] = Role::OriginalGhost;
         Game { roles, votes: [None; SEATS], nights: Vec::new(), days: Vec::new(), winner: None }
@@ -138,7 +139,7 @@ impl Game {
             Phase::Night => {
                 let humans = self.seats_where(Role::is_human);
                 let victim = elected.or_else(|| humans.choose(rng).copied());
-                self.end_night(victim.expect("night falls only while two humans are left"));
+                self.end_night(victim.expect("a night begins only while two humans are left"));
             }
             Phase::Day => self.end_day(elected),
             Phase::Over => {}
@@ -209,11 +210,11 @@ fn hears(seat: Seat, walkers: &[Seat], victim: Seat) -> bool {
 
 fn most_voted(votes: &[Option<Seat>], rng: &mut impl Rng) -> Option<Seat> {
     let cast: Vec<Seat> = votes.iter().flatten().copied().collect();
-    // Tied seats stand in `cast` equally often, so the lot is fair.
+    // Tied seats stand in `cast` equally often, so each has the same chance.
     best(&cast, |seat| cast.iter().filter(|&&vote| vote == seat).count(), rng)
 }
 
-/// The seat with the highest score. A tie is drawn by lot.
+/// The seat with the highest score. A tie is decided at random.
 fn best<S: Ord>(seats: &[Seat], score: impl Fn(Seat) -> S, rng: &mut impl Rng) -> Option<Seat> {
     let highest = seats.iter().map(|&seat| score(seat)).max()?;
     let tied: Vec<Seat> = seats.iter().copied().filter(|&seat| score(seat) == highest).collect();

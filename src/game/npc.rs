@@ -1,5 +1,6 @@
-//! How NPCs think. They are given their own seat's [`View`] and nothing else, so they cannot
-//! cheat. To try a strategy of your own, change [`choose`] and run `night-train simulate`.
+//! How NPCs (non-player characters: passengers that the server plays) decide. They are given their
+//! own seat's [`View`] and nothing else, so they cannot cheat. To try a strategy of your own,
+//! change [`choose`] and run `night-train simulate`.
 
 use std::cmp::Reverse;
 
@@ -15,15 +16,16 @@ pub fn choose(view: &View, rng: &mut impl Rng) -> Option<Seat> {
     }
 }
 
-/// Whom a ghost accuses by day: it reasons as if it were human, but spares the original ghost.
-pub fn scapegoat(view: &View, rng: &mut impl Rng) -> Option<Seat> {
-    let spared = |seat| matches!(view.role_of(seat), Some(Role::OriginalGhost | Role::KickedOff));
-    let others: Vec<Seat> = (0..SEATS).filter(|&s| s != view.seat && !spared(s)).collect();
+/// Whom a ghost accuses by day: it reasons as if it were human, but never names the original ghost.
+pub fn false_suspect(view: &View, rng: &mut impl Rng) -> Option<Seat> {
+    let is_excluded =
+        |seat| matches!(view.role_of(seat), Some(Role::OriginalGhost | Role::KickedOff));
+    let others: Vec<Seat> = (0..SEATS).filter(|&s| s != view.seat && !is_excluded(s)).collect();
     suspect(view, &others, rng)
 }
 
 /// A line for the lobby chat. It gets no view, and says nothing of how sure the speaker is: what a
-/// ghost has heard often fits no story, and its odds would give it away.
+/// ghost has heard often fits no story, and its numbers would show that it is a ghost.
 pub fn explain(seat: Seat, heard_noise: bool, suspect: &str, rng: &mut impl Rng) -> String {
     let lines = if heard_noise {
         [

@@ -4,10 +4,10 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Day, Game, Night, Role, SEATS, Winner};
-use crate::message::sanitize;
 
 pub type GameId = u64;
 
+/// All that happened in one game.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Record {
@@ -37,30 +37,19 @@ pub struct Passenger {
 }
 
 impl Game {
-    /// `sitters` gives each seat's name, and whether an NPC sits there.
+    /// `players` gives each seat's name, and whether an NPC sits there.
     pub fn record(
         &self,
         game: GameId,
         finished_at: String,
         lobby: LobbyLabel,
-        sitters: [(String, bool); SEATS],
+        players: [(String, bool); SEATS],
     ) -> Record {
         let passengers = std::array::from_fn(|seat| {
-            let (name, npc) = sitters[seat].clone();
+            let (name, npc) = players[seat].clone();
             Passenger { name, npc, role: self.roles[seat] }
         });
         let (nights, days) = (self.nights.clone(), self.days.clone());
         Record { game, finished_at, lobby, passengers, nights, days, winner: self.winner }
-    }
-}
-
-impl Record {
-    /// Whether every seat exists and every name is plain text. A file may have been edited.
-    pub fn is_sound(&self) -> bool {
-        let by_night = self.nights.iter().flat_map(|n| n.heard.iter().chain([&n.victim]));
-        let by_day = self.days.iter().flat_map(|day| &day.accused);
-        let names = self.passengers.iter().map(|p| &p.name).chain([&self.lobby.name]);
-        by_night.chain(by_day).all(|&seat| seat < SEATS)
-            && !names.flat_map(|name| name.chars()).any(sanitize::is_unsafe)
     }
 }

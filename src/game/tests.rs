@@ -12,7 +12,7 @@ use crate::samples::seeded;
 
 /// A game in which each phase elects the next of `elected`, or nobody.
 fn played(original_ghost: Seat, elected: &[Option<Seat>]) -> Game {
-    let mut game = Game::haunted_by(original_ghost);
+    let mut game = Game::with_original_ghost(original_ghost);
     for &target in elected {
         if let Some(target) = target {
             let voter = (0..SEATS).find(|&voter| game.choices(voter).contains(&target));

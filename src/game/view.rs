@@ -2,6 +2,7 @@
 
 use super::{Day, Game, Night, Phase, Role, SEATS, Seat, Verdict, Winner};
 
+/// A game as one seat sees it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct View {
     pub seat: Seat,
@@ -15,7 +16,7 @@ pub struct View {
     pub vote: Option<Seat>,
 }
 
-/// The secrets that a seat holds. A human's variant has no room for any.
+/// The secrets that a seat holds. A human's variant has no field for one.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Knowledge {
     Human,
@@ -51,13 +52,13 @@ impl View {
 
     /// A seat that a day showed to be human stays unknown: it may have been turned since.
     pub fn role_of(&self, seat: Seat) -> Option<Role> {
-        let unmasked = Day { accused: Some(seat), verdict: Verdict::Ghost };
+        let kicked_off = Day { accused: Some(seat), verdict: Verdict::Ghost };
         match &self.knowledge {
             Knowledge::Ghost { roles, .. } | Knowledge::Everything { roles, .. } => {
                 Some(roles[seat])
             }
             Knowledge::Human if seat == self.seat => Some(Role::Human),
-            Knowledge::Human => self.days.contains(&unmasked).then_some(Role::KickedOff),
+            Knowledge::Human => self.days.contains(&kicked_off).then_some(Role::KickedOff),
         }
     }
 

@@ -5,17 +5,17 @@ use std::time::Duration;
 
 use serde::Serialize;
 
-use super::{LobbyId, Refusal, Secret};
+use super::{Label, LobbyId, Refusal, Secret};
 use crate::game::{GameId, LobbyLabel, Record, SEATS, View};
 
+/// One thing that the server tells a client, in no particular wire format.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Event {
     // Answers. Every request but a pong gets exactly one, ahead of whatever else it causes.
     Done,
-    /// `command` is the client's own word for the request, if its protocol repeats that.
     Refused {
         refusal: Refusal,
-        command: Option<String>,
+        label: Label,
     },
     Welcome {
         name: String,
@@ -42,7 +42,7 @@ pub enum Event {
     },
     HighScores(Vec<Score>),
 
-    // News.
+    // Events that the client did not ask for.
     Notice {
         topic: Topic,
         text: String,
@@ -57,17 +57,22 @@ pub enum Event {
     LobbyChanged(LobbyInfo),
     LobbyClosed(LobbyId),
     /// A game has started, and this ticket opens the client's seat on the data channel.
-    Boarded {
-        ticket: Secret,
-    },
+    Ticket(Secret),
     /// The seat's view has changed.
     Game(Box<SeatView>),
     /// A phase has begun: for protocols that show the game in turns, not as a live view.
     Prompt(Box<SeatView>),
     Ping,
-    Goodbye(Farewell),
+    Goodbye(CloseReason),
 }
 
+impl Event {
+    pub fn notice(topic: Topic, text: String) -> Event {
+        Event::Notice { topic, text }
+    }
+}
+
+/// What a notice is about.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub enum Topic {
@@ -80,7 +85,7 @@ pub enum Topic {
 /// Why the server closes a connection.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "camelCase")]
-pub enum Farewell {
+pub enum CloseReason {
     Quit,
     Replaced,
     Kicked,
@@ -88,14 +93,14 @@ pub enum Farewell {
     Shutdown,
 }
 
-impl Farewell {
+impl CloseReason {
     pub fn explanation(self) -> Option<&'static str> {
         match self {
-            Farewell::Quit => None,
-            Farewell::Replaced => Some("You have resumed on another connection."),
-            Farewell::Kicked => Some("The teacher has removed you from the server."),
-            Farewell::Silent => Some("You were silent for too long. Answer the pings to stay."),
-            Farewell::Shutdown => Some("The server is shutting down."),
+            CloseReason::Quit => None,
+            CloseReason::Replaced => Some("You have resumed on another connection."),
+            CloseReason::Kicked => Some("The teacher has removed you from the server."),
+            CloseReason::Silent => Some("You were silent for too long. Answer the pings to stay."),
+            CloseReason::Shutdown => Some("The server is shutting down."),
         }
     }
 }
@@ -133,7 +138,7 @@ pub struct LobbyInfo {
     pub id: LobbyId,
     pub name: String,
     pub is_playing: bool,
-    /// The longest-standing member, who is the admin, comes first.
+    /// In the order of joining.
     pub members: Vec<Member>,
 }
 
@@ -141,6 +146,8 @@ pub struct LobbyInfo {
 pub struct Member {
     pub name: String,
     pub connected: bool,
+    #[serde(skip)]
+    pub is_admin: bool,
 }
 
 /// A seat's view of the game, with what the rules do not know: names and time.

@@ -1,6 +1,6 @@
 //! What clients and the server say to each other.
 //!
-//! [`Request`] and [`Event`] know no wire format. Each protocol is a codec between them and
+//! [`Request`] and [`Event`] know no wire format. Each protocol translates between them and
 //! bytes, so chat, lobbies and votes are written once, in the registry.
 
 mod event;
@@ -16,6 +16,7 @@ pub use secret::Secret;
 
 pub type LobbyId = u32;
 
+/// Everything that a client can ask of the server.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Request {
     Login { name: String, wants_token: bool },
@@ -49,9 +50,19 @@ pub enum Request {
     HighScores,
 }
 
+/// Who a chat line is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub enum Audience {
     All,
     Lobby,
+}
+
+/// What a protocol attaches to a request, for the answer to refer to.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Label {
+    /// The client's own word for the request.
+    pub command: Option<String>,
+    /// Whether the client waits for an answer, so that the request must not be dropped in silence.
+    pub needs_answer: bool,
 }

@@ -39,6 +39,6 @@ impl ErrorCode {
 
 impl From<Refusal> for super::Event {
     fn from(refusal: Refusal) -> Self {
-        super::Event::Refused { refusal, command: None }
+        super::Event::Refused { refusal, label: Default::default() }
     }
 }

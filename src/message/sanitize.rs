@@ -1,5 +1,8 @@
-//! Keeps users' text plain: nothing in it may break a line, steer a terminal or reverse its
-//! neighbours.
+//! Makes users' text safe to show: it must not break a line, control a terminal, or reverse the
+//! direction of the text around it.
+
+/// The length of a token or a ticket in hexadecimal.
+const SECRET_DIGITS: usize = 32;
 
 /// Makes `text` safe to put on one line of a protocol, a terminal or a log.
 pub fn one_line(text: &str) -> String {
@@ -19,6 +22,26 @@ pub fn quoted(text: &str) -> String {
     format!("\"{}{more}\"", one_line(start))
 }
 
+/// A message for the trace, with unsafe characters spelled out. Whatever looks like a token is
+/// hidden, wherever it stands, so that a mistyped request does not reveal one either.
+pub fn escaped(text: impl AsRef<[u8]>) -> String {
+    let mut shown = String::new();
+    for run in text.as_ref().chunk_by(|a, b| a.is_ascii_hexdigit() == b.is_ascii_hexdigit()) {
+        if run[0].is_ascii_hexdigit() && run.len() >= SECRET_DIGITS {
+            shown += "<hidden>";
+            continue;
+        }
+        for c in String::from_utf8_lossy(run).chars() {
+            if is_unsafe(c) {
+                shown.extend(c.escape_default());
+            } else {
+                shown.push(c);
+            }
+        }
+    }
+    shown
+}
+
 /// The longest start of `text` that fits in `bytes` and splits no character.
 pub fn cut(text: &str, bytes: usize) -> &str {
     &text[..text.floor_char_boundary(bytes)]
@@ -29,7 +52,7 @@ pub fn is_blank(text: &str) -> bool {
     text.chars().all(|c| c.is_whitespace() || is_invisible(c))
 }
 
-/// Whether `c` could break a line, steer a terminal or reverse its neighbours.
+/// Whether `c` could break a line, control a terminal or reverse the text around it.
 pub fn is_unsafe(c: char) -> bool {
     is_control(c) || is_direction_override(c)
 }

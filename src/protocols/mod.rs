@@ -1,35 +1,32 @@
-//! The three wire formats.
+//! The wire formats. Each folder holds all of one protocol, and implements `server::Protocol`.
 
+mod http_response;
 pub mod rooms;
 pub mod text;
-pub mod trace;
 pub mod web;
 
 use std::net::SocketAddr;
 
-use crate::message::Event;
+use crate::message::{ErrorCode, Refusal};
 
-/// That of the text protocol. The web and rooms protocols have the next two.
+/// The port of the text protocol. The web and rooms protocols have the next two.
 pub const DEFAULT_PORT: u16 = 1873;
 
-/// The limit for a text line, a rooms request, a WebSocket message and an HTTP head.
+/// The limit for a text line, a rooms request and a WebSocket message.
 pub const MAX_MESSAGE_BYTES: usize = 8 * 1024;
 
-/// The protocol that a connection speaks. Equal codecs encode an event to equal bytes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Codec {
-    Text,
-    Web,
-    Rooms { data_channel: SocketAddr },
+/// Small, because every client has one. A longer message just takes several reads.
+const READ_BUFFER_BYTES: usize = 2048;
+
+/// Where each protocol listens, so that one can send a client on to another.
+#[derive(Clone, Copy, Debug)]
+pub struct Ports {
+    pub text: SocketAddr,
+    pub web: SocketAddr,
+    pub rooms: SocketAddr,
 }
 
-impl Codec {
-    /// Empty if this protocol has no word for the event.
-    pub fn encode(self, event: &Event) -> Vec<u8> {
-        match self {
-            Codec::Text => text::encode(event),
-            Codec::Web => web::encode(event),
-            Codec::Rooms { data_channel } => rooms::encode(event, data_channel),
-        }
-    }
+fn too_long(what: &str) -> Refusal {
+    let reason = format!("The {what} is too long. Send at most {MAX_MESSAGE_BYTES} bytes (8 KiB).");
+    ErrorCode::TooLong.because(reason)
 }

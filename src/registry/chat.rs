@@ -36,8 +36,8 @@ impl Registry {
             lobby.chats.pop_front();
         }
         lobby.chats.push_back((now, chat.clone()));
-        let members = lobby.members.clone();
-        self.send(members, Event::Chat(chat));
+        let audience = lobby.audience();
+        self.send(audience, Event::Chat(chat));
     }
 
     pub(super) fn whisper(&mut self, id: ClientId, to: &str, text: &str) -> Answer {
@@ -72,7 +72,7 @@ impl Registry {
     }
 }
 
-/// Every message from every protocol passes through here, so no codec has to trust another.
+/// Every message from every protocol passes through here, so no protocol has to trust another.
 fn checked(text: &str) -> Result<String, Refusal> {
     let length = text.chars().count();
     if length > MAX_CHAT_CHARACTERS {

@@ -2,24 +2,24 @@
 
 use rand::RngExt;
 
-use super::connectivity::Link;
+use super::connectivity::Liveness;
 use super::{ClientId, Effect, Registry};
 use crate::message::sanitize::one_line;
-use crate::message::{Event, Farewell, LobbyId, Secret, Topic};
+use crate::message::{CloseReason, Event, LobbyId, Secret, Topic};
 
 pub(super) struct Client {
     /// Empty until the client logs in.
     pub name: String,
     pub lobby: Option<LobbyId>,
     pub token: Option<Secret>,
-    pub link: Link,
+    pub liveness: Liveness,
 }
 
 impl Registry {
     pub fn connect(&mut self) -> ClientId {
         self.last_client += 1;
-        let link = Link::new(self.now);
-        let client = Client { name: String::new(), lobby: None, token: None, link };
+        let liveness = Liveness::new(self.now);
+        let client = Client { name: String::new(), lobby: None, token: None, liveness };
         self.clients.insert(self.last_client, client);
         self.last_client
     }
@@ -44,7 +44,7 @@ impl Registry {
         }
         if let Some(lobby) = self.clients[&id].lobby {
             self.publish_lobby(lobby);
-            self.rename_at_table(lobby, id);
+            self.rename_in_game(lobby, id);
         }
         name
     }
@@ -55,7 +55,7 @@ impl Registry {
     }
 
     pub(super) fn quit(&mut self, id: ClientId) -> Event {
-        self.effects.push(Effect::Close(id, Farewell::Quit));
+        self.effects.push(Effect::Close(id, CloseReason::Quit));
         self.remove(id);
         Event::Done
     }
@@ -77,7 +77,7 @@ impl Registry {
     pub fn kick(&mut self, name: &str) -> Option<String> {
         let id = self.names.holder(name)?;
         let name = self.clients[&id].name.clone();
-        self.effects.push(Effect::Close(id, Farewell::Kicked));
+        self.effects.push(Effect::Close(id, CloseReason::Kicked));
         self.remove(id);
         Some(name)
     }
@@ -89,7 +89,7 @@ impl Registry {
     /// Closes every connection before anyone is removed, so that nobody hears the others leave.
     pub fn shut_down(&mut self) {
         for id in std::mem::take(&mut self.clients).into_keys() {
-            self.effects.push(Effect::Close(id, Farewell::Shutdown));
+            self.effects.push(Effect::Close(id, CloseReason::Shutdown));
         }
         self.names = Default::default();
         self.tickets.clear();
@@ -104,7 +104,8 @@ impl Registry {
 
     /// Each logged-in client with its lobby, and whether it answers pings.
     pub fn roster(&self) -> Vec<(String, Option<LobbyId>, bool)> {
-        let entry = |(_, c): (ClientId, &Client)| (c.name.clone(), c.lobby, c.link.is_connected);
+        let entry =
+            |(_, c): (ClientId, &Client)| (c.name.clone(), c.lobby, c.liveness.is_connected);
         self.logged_in().map(entry).collect()
     }
 

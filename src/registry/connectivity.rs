@@ -3,13 +3,13 @@
 use std::time::Instant;
 
 use super::{Answer, ClientId, Effect, Registry};
-use crate::message::{ErrorCode, Event, Farewell, Secret, Topic};
+use crate::message::{CloseReason, ErrorCode, Event, Secret, Topic};
 
 /// A client that logs in and drops in a loop must not fill the server with held names.
 const MAX_HELD_CLIENTS: usize = 1000;
 
 /// What we know about a client's connection.
-pub(super) struct Link {
+pub(super) struct Liveness {
     /// Whether the client answers pings.
     pub is_connected: bool,
     last_heard: Instant,
@@ -22,9 +22,9 @@ pub(super) struct Link {
     lost_at: Option<Instant>,
 }
 
-impl Link {
-    pub fn new(now: Instant) -> Link {
-        Link {
+impl Liveness {
+    pub fn new(now: Instant) -> Liveness {
+        Liveness {
             is_connected: true,
             last_heard: now,
             last_pinged: now,
@@ -41,18 +41,18 @@ impl Registry {
         let (now, settings) = (self.now, self.settings);
         let (mut expired, mut silent, mut due) = (Vec::new(), Vec::new(), Vec::new());
         for (&id, client) in &self.clients {
-            match client.link.lost_at {
+            match client.liveness.lost_at {
                 Some(lost_at) if now - lost_at >= settings.hold_for_resume => expired.push(id),
                 Some(_) => {}
-                None if now - client.link.last_heard >= settings.drop_after => silent.push(id),
-                None if now - client.link.last_pinged >= settings.ping => due.push(id),
+                None if now - client.liveness.last_heard >= settings.drop_after => silent.push(id),
+                None if now - client.liveness.last_pinged >= settings.ping => due.push(id),
                 None => {}
             }
         }
         for &id in &due {
-            let link = &mut self.client_mut(id).link;
-            link.last_pinged = now;
-            if *link.owes_a_pong_since.get_or_insert(now) < now {
+            let liveness = &mut self.client_mut(id).liveness;
+            liveness.last_pinged = now;
+            if *liveness.owes_a_pong_since.get_or_insert(now) < now {
                 self.set_connected(id, false);
             }
         }
@@ -61,7 +61,7 @@ impl Registry {
             self.remove(id);
         }
         for id in silent {
-            self.effects.push(Effect::Close(id, Farewell::Silent));
+            self.effects.push(Effect::Close(id, CloseReason::Silent));
             self.lose_socket(id);
         }
     }
@@ -69,31 +69,32 @@ impl Registry {
     /// Any message shows that the client is there, even one that is refused.
     pub fn note_sign_of_life(&mut self, id: ClientId) {
         if let Some(client) = self.clients.get_mut(&id) {
-            client.link.last_heard = self.now;
+            client.liveness.last_heard = self.now;
         }
     }
 
     /// Only a pong counts as reconnecting, or a person at `nc` would come and go with each line.
     pub(super) fn note_pong(&mut self, id: ClientId) {
         self.note_sign_of_life(id);
-        let link = &mut self.client_mut(id).link;
-        link.has_read_until = link.owes_a_pong_since.take().unwrap_or(link.has_read_until);
+        let liveness = &mut self.client_mut(id).liveness;
+        liveness.has_read_until =
+            liveness.owes_a_pong_since.take().unwrap_or(liveness.has_read_until);
         self.set_connected(id, true);
     }
 
     /// A client's socket is gone. With a token it may come back; without one it is removed.
     pub fn lose_socket(&mut self, id: ClientId) {
-        self.watchers.remove(&id);
+        self.subscribers.remove(&id);
         let Some(client) = self.clients.get_mut(&id) else { return };
         if client.token.is_none() || self.settings.hold_for_resume.is_zero() {
             return self.remove(id);
         }
-        client.link.lost_at.get_or_insert(self.now);
+        client.liveness.lost_at.get_or_insert(self.now);
         self.set_connected(id, false);
 
         // Those outside a lobby have the least to lose, so the oldest of them goes first.
         let held = self.clients.iter();
-        let held = held.filter_map(|(&id, c)| Some((c.lobby.is_some(), c.link.lost_at?, id)));
+        let held = held.filter_map(|(&id, c)| Some((c.lobby.is_some(), c.liveness.lost_at?, id)));
         if held.clone().count() > MAX_HELD_CLIENTS
             && let Some((_, _, first_to_go)) = held.min()
         {
@@ -101,9 +102,9 @@ impl Registry {
         }
     }
 
-    /// Whether the socket of this connection is gone, so that its last requests do not count.
+    /// Whether the client's socket is gone.
     pub(super) fn is_lost(&self, id: ClientId) -> bool {
-        self.clients.get(&id).is_none_or(|client| client.link.lost_at.is_some())
+        self.clients.get(&id).is_none_or(|client| client.liveness.lost_at.is_some())
     }
 
     /// Moves the token's holder onto connection `id`. Nothing refers to the old connection
@@ -116,11 +117,11 @@ impl Registry {
         let holder = self.clients.extract_if(.., |_, client| client.token == Some(token)).next();
         let (old_id, mut client) =
             holder.ok_or(ErrorCode::BadToken.because("That token is unknown or has expired."))?;
-        self.effects.push(Effect::Close(old_id, Farewell::Replaced));
+        self.effects.push(Effect::Close(old_id, CloseReason::Replaced));
 
         // A socket can be dead long before it closes, so anything since this may have been missed.
-        let Link { is_connected, has_read_until, .. } = client.link;
-        client.link = Link { is_connected, has_read_until, ..Link::new(self.now) };
+        let Liveness { is_connected, has_read_until, .. } = client.liveness;
+        client.liveness = Liveness { is_connected, has_read_until, ..Liveness::new(self.now) };
         let (name, lobby) = (client.name.clone(), client.lobby);
         self.names.assign(&name, id);
         self.clients.insert(id, client);
@@ -142,7 +143,7 @@ impl Registry {
     /// Tells the log and the client's lobby of a change, once.
     fn set_connected(&mut self, id: ClientId, is_connected: bool) {
         let client = self.client_mut(id);
-        let was_connected = std::mem::replace(&mut client.link.is_connected, is_connected);
+        let was_connected = std::mem::replace(&mut client.liveness.is_connected, is_connected);
         if was_connected == is_connected || client.name.is_empty() {
             return;
         }

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::time::Instant;
 
-use super::table::Table;
+use super::seated_game::SeatedGame;
 use super::{Answer, ClientId, Registry, names};
 use crate::game::SEATS;
 use crate::message::{Chat, ErrorCode, Event, LobbyId, LobbyInfo, Member, Refusal, Topic};
@@ -12,22 +12,30 @@ const MAX_RESERVED_BY_ONE: usize = 16;
 /// Keeps the list of lobbies well within what an outbox holds.
 const MAX_RESERVED: usize = 1000;
 
+/// A group of up to six clients, with their chat and their game.
 #[derive(Default)]
 pub(super) struct Lobby {
     pub name: String,
-    /// In the order of joining, so the admin is the first.
+    /// Those who take a place and get a seat in the next game, in the order of joining.
     pub members: Vec<ClientId>,
+    /// The member who starts the games. `None` until somebody joins.
+    pub admin: Option<ClientId>,
     /// The connection that keeps a lobby open until somebody joins it.
     reserved_by: Option<ClientId>,
     pub chats: VecDeque<(Instant, Chat)>,
     pub lines_said: u64,
     /// The running game, or else the last one.
-    pub table: Option<Box<Table>>,
+    pub seated: Option<Box<SeatedGame>>,
 }
 
 impl Lobby {
-    pub fn running_game(&self) -> Option<&Table> {
-        self.table.as_deref().filter(|table| table.is_running())
+    /// Those who hear what happens in the lobby.
+    pub fn audience(&self) -> Vec<ClientId> {
+        self.members.clone()
+    }
+
+    pub fn running_game(&self) -> Option<&SeatedGame> {
+        self.seated.as_deref().filter(|seated| seated.is_running())
     }
 }
 
@@ -96,11 +104,16 @@ impl Registry {
         Ok(Event::Done)
     }
 
-    pub fn list_lobbies(&self) -> Event {
-        Event::Lobbies {
-            lobbies: self.lobbies.keys().map(|&lobby| self.lobby_info(lobby)).collect(),
-            outside: self.outside_any_lobby().map(|(_, client)| client.name.clone()).collect(),
-        }
+    pub(super) fn list_lobbies(&self) -> Event {
+        Event::Lobbies { lobbies: self.lobby_list(), outside: self.names_outside_lobbies() }
+    }
+
+    pub fn lobby_list(&self) -> Vec<LobbyInfo> {
+        self.lobbies.keys().map(|&lobby| self.lobby_info(lobby)).collect()
+    }
+
+    pub fn names_outside_lobbies(&self) -> Vec<String> {
+        self.outside_any_lobby().map(|(_, client)| client.name.clone()).collect()
     }
 
     pub(super) fn list_members(&self, id: ClientId, lobby: LobbyId) -> Answer {
@@ -118,6 +131,7 @@ impl Registry {
         self.client_mut(id).lobby = Some(lobby);
         self.lobby_mut(lobby).reserved_by = None;
         self.lobby_mut(lobby).members.push(id);
+        self.lobby_mut(lobby).admin.get_or_insert(id);
         self.publish_lobby(lobby);
         if self.lobbies[&lobby].members == [id] {
             let name = &self.clients[&id].name;
@@ -126,18 +140,18 @@ impl Registry {
     }
 
     pub(super) fn remove_member(&mut self, lobby: LobbyId, id: ClientId) {
-        let members = &mut self.lobby_mut(lobby).members;
-        let was_admin = members[0] == id;
-        members.retain(|&member| member != id);
-        let admin = members.first().copied();
+        self.lobby_mut(lobby).members.retain(|&member| member != id);
         self.tickets.retain(|_, holder| *holder != id);
 
-        let Some(admin) = admin else { return self.close_lobby(lobby) };
-        if was_admin {
-            let news = format!("{} is now the admin of lobby {lobby}", self.clients[&admin].name);
+        let Some(&oldest) = self.lobbies[&lobby].members.first() else {
+            return self.close_lobby(lobby);
+        };
+        if self.lobbies[&lobby].admin == Some(id) {
+            self.lobby_mut(lobby).admin = Some(oldest);
+            let news = format!("{} is now the admin of lobby {lobby}", self.clients[&oldest].name);
             self.notify_lobby(lobby, Topic::Lobby, news);
         }
-        self.leave_table(lobby, id);
+        self.leave_game(lobby, id);
         self.publish_lobby(lobby);
     }
 
@@ -145,18 +159,19 @@ impl Registry {
     pub(super) fn replace_member(&mut self, lobby: LobbyId, old: ClientId, new: ClientId) {
         self.tickets.retain(|_, holder| *holder != old);
         let lobby = self.lobby_mut(lobby);
-        let seats = lobby.table.iter_mut().flat_map(|table| table.players.iter_mut().flatten());
-        for place in lobby.members.iter_mut().chain(seats).filter(|place| **place == old) {
-            *place = new;
+        let seats = lobby.seated.iter_mut().flat_map(|seated| seated.players.iter_mut().flatten());
+        let mentions = lobby.members.iter_mut().chain(&mut lobby.admin).chain(seats);
+        for id in mentions.filter(|id| **id == old) {
+            *id = new;
         }
     }
 
     pub(super) fn close_lobby(&mut self, lobby: LobbyId) {
         if self.lobbies[&lobby].running_game().is_some() {
-            self.archive_game(lobby);
+            self.record_game(lobby);
         }
         self.lobbies.remove(&lobby);
-        self.tell_watchers(Event::LobbyClosed(lobby));
+        self.tell_subscribers(Event::LobbyClosed(lobby));
     }
 
     pub(super) fn close_reserved_lobbies(&mut self, holder: ClientId) {
@@ -166,40 +181,39 @@ impl Registry {
         }
     }
 
-    /// Keeps the lobby up to date for its members, and in the watchers' lists.
+    /// Keeps the lobby up to date for its members, and in the subscribers' lists.
     pub(super) fn publish_lobby(&mut self, lobby: LobbyId) {
         let info = self.lobby_info(lobby);
-        self.send(self.lobbies[&lobby].members.clone(), Event::YourLobby(Some(info.clone())));
-        self.tell_watchers(Event::LobbyChanged(info));
+        self.send(self.lobbies[&lobby].audience(), Event::YourLobby(Some(info.clone())));
+        self.tell_subscribers(Event::LobbyChanged(info));
     }
 
     /// From its login until its socket is lost, this connection hears of every change to a lobby.
-    pub fn watch_lobbies(&mut self, id: ClientId) {
-        self.watchers.insert(id);
+    pub fn subscribe_to_lobby_list(&mut self, id: ClientId) {
+        self.subscribers.insert(id);
     }
 
-    fn tell_watchers(&mut self, event: Event) {
+    fn tell_subscribers(&mut self, event: Event) {
         let is_logged_in = |id: &_| self.clients.get(id).is_some_and(|c| !c.name.is_empty());
-        self.send(self.watchers.iter().copied().filter(is_logged_in).collect(), event);
+        self.send(self.subscribers.iter().copied().filter(is_logged_in).collect(), event);
     }
 
     pub(super) fn notify_lobby(&mut self, lobby: LobbyId, topic: Topic, text: String) {
-        self.notify(self.lobbies[&lobby].members.clone(), topic, text);
+        self.notify(self.lobbies[&lobby].audience(), topic, text);
     }
 
     pub(super) fn lobby_info(&self, id: LobbyId) -> LobbyInfo {
         let lobby = &self.lobbies[&id];
-        let members = lobby.members.iter().map(|member| &self.clients[member]);
+        let member = |id: &ClientId| Member {
+            name: self.clients[id].name.clone(),
+            connected: self.clients[id].liveness.is_connected,
+            is_admin: lobby.admin == Some(*id),
+        };
         LobbyInfo {
             id,
             name: lobby.name.clone(),
             is_playing: lobby.running_game().is_some(),
-            members: members
-                .map(|client| Member {
-                    name: client.name.clone(),
-                    connected: client.link.is_connected,
-                })
-                .collect(),
+            members: lobby.members.iter().map(member).collect(),
         }
     }
 

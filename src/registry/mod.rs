@@ -12,7 +12,7 @@ pub mod names;
 mod narration;
 mod play;
 mod results;
-mod table;
+mod seated_game;
 #[cfg(test)]
 mod tests;
 
@@ -23,30 +23,34 @@ use rand::SeedableRng;
 use rand::rngs::StdRng;
 
 use crate::game::Record;
-use crate::message::{ErrorCode, Event, Farewell, LobbyId, Refusal, Request, Secret, Topic};
+use crate::message::{
+    CloseReason, ErrorCode, Event, Label, LobbyId, Refusal, Request, Secret, Topic,
+};
 use clients::Client;
 use lobbies::Lobby;
 use names::NameDuplicateChecker;
 pub use results::Results;
 
-/// Names one connection, and is never reused.
+/// The number of one connection. It is never reused.
 pub type ClientId = u64;
 
+/// Something that the server must do for the registry, which cannot send, log or save by itself.
 #[derive(Debug, PartialEq)]
 pub enum Effect {
     Send {
         to: Vec<ClientId>,
         event: Event,
     },
-    Close(ClientId, Farewell),
+    Close(ClientId, CloseReason),
     Log(String),
-    /// Call [`Registry::phase_is_up`] at this time, instead of any time given before.
-    SetClock(LobbyId, Instant),
-    StopClock(LobbyId),
+    Warn(String),
+    /// The end of a phase has moved, so call [`Registry::end_due_phase`].
+    WakeClock,
     /// Store the game, then call [`Registry::list_as_finished`].
     Save(Box<Record>),
 }
 
+/// The times of phases and pings, and the seed.
 #[derive(Clone, Copy, Debug)]
 pub struct Settings {
     pub night: Duration,
@@ -56,11 +60,12 @@ pub struct Settings {
     pub drop_after: Duration,
     pub hold_for_resume: Duration,
     pub seed: Option<u64>,
-    pub keeps_history: bool,
 }
 
+/// All clients, names, lobbies and games: the whole state of the server.
 pub struct Registry {
     settings: Settings,
+    keeps_history: bool,
     now: Instant,
     clients: BTreeMap<ClientId, Client>,
     last_client: ClientId,
@@ -68,11 +73,11 @@ pub struct Registry {
     lobbies: BTreeMap<LobbyId, Lobby>,
     last_lobby: LobbyId,
     /// The connections that keep a live list of lobbies.
-    watchers: BTreeSet<ClientId>,
+    subscribers: BTreeSet<ClientId>,
     tickets: HashMap<Secret, ClientId>,
     results: Results,
-    /// Seeds each game.
-    dice: StdRng,
+    /// Makes the seed of each game.
+    seeds: StdRng,
     /// Makes tokens and tickets, which must stay unguessable when the seed is known.
     secrets: StdRng,
     effects: Vec<Effect>,
@@ -82,48 +87,46 @@ pub struct Registry {
 type Answer = Result<Event, Refusal>;
 
 impl Registry {
-    pub fn new(settings: Settings, results: Results, now: Instant) -> Registry {
+    pub fn new(
+        settings: Settings,
+        results: Results,
+        keeps_history: bool,
+        now: Instant,
+    ) -> Registry {
         Registry {
             settings,
+            keeps_history,
             now,
             clients: BTreeMap::new(),
             last_client: 0,
             names: NameDuplicateChecker::default(),
             lobbies: BTreeMap::new(),
             last_lobby: 0,
-            watchers: BTreeSet::new(),
+            subscribers: BTreeSet::new(),
             tickets: HashMap::new(),
             results,
-            dice: settings.seed.map_or_else(rand::make_rng, StdRng::seed_from_u64),
+            seeds: settings.seed.map_or_else(rand::make_rng, StdRng::seed_from_u64),
             secrets: rand::make_rng(),
             effects: Vec::new(),
         }
     }
 
     /// Tells the registry the time, for the calls that follow.
-    pub fn at(&mut self, now: Instant) -> &mut Registry {
+    pub fn set_time(&mut self, now: Instant) {
         self.now = now;
-        self
     }
 
     pub fn take_effects(&mut self) -> Vec<Effect> {
         std::mem::take(&mut self.effects)
     }
 
-    /// Carries out a request. A refusal changes nothing, and is left to the caller to pass on.
-    pub fn handle(&mut self, id: ClientId, request: Request) -> Result<(), Refusal> {
-        // Requests can still be on their way when a connection is closed or replaced.
-        if self.is_lost(id) {
-            return Ok(());
-        }
+    /// Carries out a request of a connected client, or refuses it and changes nothing.
+    pub fn handle(&mut self, id: ClientId, request: Request, label: Label) {
         let is_refused = self.clients[&id].name.is_empty() && needs_a_name(&request);
         let first_effect = self.effects.len();
         let answer = match request {
             _ if is_refused => Err(ErrorCode::NotLoggedIn.because("You are not logged in.")),
-            Request::Pong => {
-                self.note_pong(id);
-                return Ok(());
-            }
+            Request::Pong => return self.note_pong(id),
             Request::Ping => Ok(Event::Pong),
             Request::Login { name, wants_token } => Ok(self.login(id, &name, wants_token)),
             Request::Rename { name } => Ok(Event::Renamed { name: self.give_name(id, &name) }),
@@ -147,8 +150,16 @@ impl Registry {
             Request::HighScores => Ok(Event::HighScores(self.results.high_scores())),
         };
         self.note_sign_of_life(id);
-        self.effects.insert(first_effect, Effect::Send { to: vec![id], event: answer? });
-        Ok(())
+        match answer {
+            // The answer goes ahead of everything else that the request has caused.
+            Ok(event) => self.effects.insert(first_effect, Effect::Send { to: vec![id], event }),
+            Err(refusal) => self.refuse(id, refusal, label),
+        }
+    }
+
+    pub fn refuse(&mut self, id: ClientId, refusal: Refusal, label: Label) {
+        self.note_sign_of_life(id);
+        self.send(vec![id], Event::Refused { refusal, label });
     }
 
     /// Whether nothing is left of any client, name, lobby or ticket.
@@ -156,8 +167,13 @@ impl Registry {
         self.clients.is_empty()
             && self.names.is_empty()
             && self.lobbies.is_empty()
-            && self.watchers.is_empty()
+            && self.subscribers.is_empty()
             && self.tickets.is_empty()
+    }
+
+    /// Logs a warning that clients can cause at will. The server limits how many are shown.
+    pub fn warn(&mut self, line: String) {
+        self.effects.push(Effect::Warn(line));
     }
 
     fn send(&mut self, to: Vec<ClientId>, event: Event) {
@@ -165,7 +181,7 @@ impl Registry {
     }
 
     fn notify(&mut self, to: Vec<ClientId>, topic: Topic, text: String) {
-        self.send(to, Event::Notice { topic, text });
+        self.send(to, Event::notice(topic, text));
     }
 
     /// Tells everyone, and the log.

@@ -15,7 +15,7 @@ const RESERVED: [char; 5] = [':', '$', '|', '(', ')'];
 /// The Hangul fillers and the empty Braille cell look like a space, but are none to Unicode.
 const BLANK_LETTERS: [char; 5] = ['\u{115F}', '\u{1160}', '\u{3164}', '\u{FFA0}', '\u{2800}'];
 
-/// Hands out names so that no two look alike.
+/// The names in use. It gives out names so that no two look alike.
 #[derive(Default)]
 pub struct NameDuplicateChecker {
     holders: HashMap<String, ClientId>,

@@ -1,9 +1,9 @@
-//! The game in words. Each function is given one seat's view, so none can let a secret slip.
+//! The game in words. Each function is given one seat's view, so none can reveal a secret.
 
 use crate::game::{Day, Knowledge, Phase, Role, SEATS, Seat, Verdict, Winner};
 use crate::message::SeatView;
 
-pub fn boarding(seat: &SeatView) -> Vec<String> {
+pub fn introduction(seat: &SeatView) -> Vec<String> {
     let role = match seat.view.own_role() {
         Role::Human => "You are a human. Find the original ghost before it turns you all.",
         Role::OriginalGhost => "You are the original ghost. Turn the humans, and do not be found.",
@@ -106,7 +106,7 @@ pub fn recap(seat: &SeatView) -> Vec<String> {
     if view.phase == Phase::Over {
         return [reveal(seat), game_over(seat)].concat();
     }
-    let mut lines = boarding(seat);
+    let mut lines = introduction(seat);
     lines.extend(fellow_ghosts(seat));
     for (night, &heard_noise) in view.noise.iter().enumerate() {
         let heard = if heard_noise { "noise" } else { "nothing" };

@@ -1,9 +1,11 @@
 //! A lobby's game, from the start to the list of finished games.
 
+use std::time::Duration;
+
 use rand::rngs::StdRng;
 use rand::{RngExt, SeedableRng};
 
-use super::table::Table;
+use super::seated_game::SeatedGame;
 use super::{Answer, ClientId, Effect, Registry, narration};
 use crate::game::{BadVote, LobbyLabel, Record, Seat};
 use crate::message::ErrorCode::{self, GameRunning, NotAdmin};
@@ -13,8 +15,8 @@ impl Registry {
     pub(super) fn start_game(&mut self, id: ClientId, lobby: Option<LobbyId>) -> Answer {
         let lobby = self.own_lobby(id, lobby)?;
         let members = self.lobbies[&lobby].members.clone();
-        if members[0] != id {
-            let admin = &self.clients[&members[0]].name;
+        if let Some(admin) = self.lobbies[&lobby].admin.filter(|&admin| admin != id) {
+            let admin = &self.clients[&admin].name;
             return Err(NotAdmin.because(format!("Only the admin can start. Ask {admin}.")));
         }
         if self.lobbies[&lobby].running_game().is_some() {
@@ -22,17 +24,17 @@ impl Registry {
         }
         let game = self.results.next_game_id();
         let named: Vec<_> = members.iter().map(|m| (*m, self.clients[m].name.as_str())).collect();
-        let table = Table::new(game, &named, StdRng::from_rng(&mut self.dice), self.now);
-        self.lobby_mut(lobby).table = Some(Box::new(table));
+        let seated = SeatedGame::new(game, &named, StdRng::from_rng(&mut self.seeds), self.now);
+        self.lobby_mut(lobby).seated = Some(Box::new(seated));
         self.log(format!("Game {game} has started in lobby {lobby}"));
 
         self.tickets.retain(|_, holder| !members.contains(holder));
         for member in members {
             let ticket = Secret(self.secrets.random());
             self.tickets.insert(ticket, member);
-            self.send(vec![member], Event::Boarded { ticket });
+            self.send(vec![member], Event::Ticket(ticket));
         }
-        self.narrate(lobby, narration::boarding);
+        self.narrate(lobby, narration::introduction);
         self.begin_phase(lobby);
         self.publish_lobby(lobby);
         Ok(Event::Done)
@@ -47,8 +49,8 @@ impl Registry {
         if let Some(claimed) = own_seat.filter(|&claimed| claimed != seat) {
             return refuse(format!("Your position is {seat}, not {claimed}. Send your own."));
         }
-        let outcome = self.table_mut(lobby).game.vote(seat, target);
-        let view = self.table(lobby).view(seat, self.now);
+        let outcome = self.seated_mut(lobby).game.vote(seat, target);
+        let view = self.seated(lobby).view(seat, self.now);
         match outcome {
             Err(BadVote::NotYourTurn) => return refuse(narration::not_your_turn(&view)),
             Err(BadVote::NotAChoice) => return refuse(narration::not_a_choice(&view, target)),
@@ -57,70 +59,67 @@ impl Registry {
         // Only the voter is told: nobody else may learn that a vote was cast.
         self.send(vec![id], Event::Game(view.clone()));
         self.notify(vec![id], Topic::Game, narration::your_vote(&view, target));
-        self.set_clock(lobby);
+        self.effects.push(Effect::WakeClock);
         Ok(Event::Done)
     }
 
-    /// Called by the game's clock. The call may be stale, so the time is checked again.
-    pub fn phase_is_up(&mut self, lobby: LobbyId) {
-        let table = self.lobbies.get(&lobby).and_then(|lobby| lobby.running_game());
-        if table.is_none_or(|table| self.now < table.phase_ends_at()) {
-            return;
+    /// Ends the next phase if its time is up. Returns when to call again, if any game is running.
+    pub fn end_due_phase(&mut self) -> Option<Duration> {
+        let ends = self
+            .lobbies
+            .iter()
+            .filter_map(|(&id, lobby)| Some((lobby.running_game()?.phase_ends_at(), id)));
+        let (end, lobby) = ends.min()?;
+        if end <= self.now {
+            self.end_phase(lobby);
         }
-        self.table_mut(lobby).end_phase();
+        Some(end - self.now)
+    }
+
+    fn end_phase(&mut self, lobby: LobbyId) {
+        self.seated_mut(lobby).end_phase();
         self.narrate(lobby, narration::outcome);
-        if self.table(lobby).is_running() {
+        if self.seated(lobby).is_running() {
             return self.begin_phase(lobby);
         }
         self.narrate(lobby, narration::reveal);
-        self.show_table(lobby, Event::Prompt);
-        self.show_table(lobby, Event::Game);
+        self.send_views(lobby, Event::Prompt);
+        self.send_views(lobby, Event::Game);
         self.narrate(lobby, narration::game_over);
         self.publish_lobby(lobby);
-        self.archive_game(lobby);
+        self.record_game(lobby);
     }
 
     fn begin_phase(&mut self, lobby: LobbyId) {
         let (settings, now) = (self.settings, self.now);
-        let remarks = self.table_mut(lobby).begin_phase(&settings, now);
-        self.show_table(lobby, Event::Game);
+        let remarks = self.seated_mut(lobby).begin_phase(&settings, now);
+        self.send_views(lobby, Event::Game);
         self.narrate(lobby, narration::phase);
         for (npc, line) in remarks {
             self.say_in_lobby(lobby, npc, line);
         }
-        self.show_table(lobby, Event::Prompt);
-        self.set_clock(lobby);
+        self.send_views(lobby, Event::Prompt);
+        self.effects.push(Effect::WakeClock);
     }
 
-    /// Ends a game for which the server could not start a clock.
-    pub fn call_off_game(&mut self, lobby: LobbyId) {
-        if self.lobbies.get(&lobby).is_some_and(|lobby| lobby.running_game().is_some()) {
-            let news = "Game over: the server is out of threads. Start again later.";
-            self.notify_lobby(lobby, Topic::Lobby, news.into());
-            self.archive_game(lobby);
-            self.lobby_mut(lobby).table = None;
-            self.publish_lobby(lobby);
-        }
-    }
-
-    pub(super) fn leave_table(&mut self, lobby: LobbyId, id: ClientId) {
-        let Some(table) = &mut self.lobby_mut(lobby).table else { return };
-        let Some(seat) = table.seat_of(id) else { return };
-        if !table.is_running() {
-            table.players[seat] = None;
+    pub(super) fn leave_game(&mut self, lobby: LobbyId, id: ClientId) {
+        let Some(seated) = &mut self.lobby_mut(lobby).seated else { return };
+        let Some(seat) = seated.seat_of(id) else { return };
+        if !seated.is_running() {
+            seated.players[seat] = None;
             return;
         }
-        table.hand_to_npc(seat);
-        let news = format!("{} takes over seat {seat}.", table.names[seat]);
+        seated.hand_to_npc(seat);
+        let news = format!("{} takes over seat {seat}.", seated.names[seat]);
         self.notify_lobby(lobby, Topic::Game, news);
-        self.show_table(lobby, Event::Game);
-        self.set_clock(lobby);
+        self.send_views(lobby, Event::Game);
+        self.effects.push(Effect::WakeClock);
     }
 
-    pub(super) fn rename_at_table(&mut self, lobby: LobbyId, id: ClientId) {
+    pub(super) fn rename_in_game(&mut self, lobby: LobbyId, id: ClientId) {
         if let Some(seat) = self.lobbies[&lobby].running_game().and_then(|t| t.seat_of(id)) {
-            self.table_mut(lobby).names[seat] = self.clients[&id].name.clone();
-            self.show_table(lobby, Event::Game);
+            self.seated_mut(lobby).names[seat] = self.clients[&id].name.clone();
+            self.send_views(lobby, Event::Game);
         }
     }
 
@@ -131,26 +130,29 @@ impl Registry {
         for line in narration::recap(&view) {
             self.notify(vec![id], Topic::Game, line);
         }
-        if self.table(lobby).is_running() {
+        if self.seated(lobby).is_running() {
             self.send(vec![id], Event::Prompt(view));
         }
     }
 
     /// The client's view of its lobby's running or last game, if it has a seat in that.
     pub fn view_of(&self, id: ClientId) -> Option<Box<SeatView>> {
-        let table = self.lobbies[&self.clients.get(&id)?.lobby?].table.as_ref()?;
-        Some(table.view(table.seat_of(id)?, self.now))
+        let seated = self.lobbies[&self.clients.get(&id)?.lobby?].seated.as_ref()?;
+        Some(seated.view(seated.seat_of(id)?, self.now))
+    }
+
+    pub fn tell_player(&mut self, id: ClientId, text: String) {
+        self.notify(vec![id], Topic::Game, text);
     }
 
     pub fn ticket_holder(&self, ticket: Secret) -> Option<ClientId> {
         self.tickets.get(&ticket).copied()
     }
 
-    pub(super) fn archive_game(&mut self, lobby: LobbyId) {
-        let record = self.table(lobby).record(self.label(lobby));
-        self.effects.push(Effect::StopClock(lobby));
+    pub(super) fn record_game(&mut self, lobby: LobbyId) {
+        let record = self.seated(lobby).record(self.label(lobby));
         self.log(format!("Game {} in lobby {lobby} has ended", record.game));
-        if self.settings.keeps_history {
+        if self.keeps_history {
             self.effects.push(Effect::Save(Box::new(record)));
         } else {
             self.results.add(FinishedGame { record, saved: false });
@@ -169,40 +171,36 @@ impl Registry {
 
     pub(super) fn list_games(&self) -> Event {
         let running = self.lobbies.iter().filter_map(|(&id, lobby)| {
-            let table = lobby.running_game()?;
-            Some(RunningGame { game: table.id, lobby: self.label(id), turn: table.game.turn() })
+            let seated = lobby.running_game()?;
+            Some(RunningGame { game: seated.id, lobby: self.label(id), turn: seated.game.turn() })
         });
         Event::Games { running: running.collect(), finished: self.results.latest() }
     }
 
     /// Sends each player the lines that `tell` makes of that player's own view.
     fn narrate(&mut self, lobby: LobbyId, tell: impl Fn(&SeatView) -> Vec<String>) {
-        for (seat, player) in self.table(lobby).seated_players() {
-            for line in tell(&self.table(lobby).view(seat, self.now)) {
+        for (seat, player) in self.seated(lobby).seated_players() {
+            for line in tell(&self.seated(lobby).view(seat, self.now)) {
                 self.notify(vec![player], Topic::Game, line);
             }
         }
     }
 
-    fn show_table(&mut self, lobby: LobbyId, event: fn(Box<SeatView>) -> Event) {
-        for (seat, player) in self.table(lobby).seated_players() {
-            self.send(vec![player], event(self.table(lobby).view(seat, self.now)));
+    fn send_views(&mut self, lobby: LobbyId, event: fn(Box<SeatView>) -> Event) {
+        for (seat, player) in self.seated(lobby).seated_players() {
+            self.send(vec![player], event(self.seated(lobby).view(seat, self.now)));
         }
-    }
-
-    fn set_clock(&mut self, lobby: LobbyId) {
-        self.effects.push(Effect::SetClock(lobby, self.table(lobby).phase_ends_at()));
     }
 
     fn label(&self, lobby: LobbyId) -> LobbyLabel {
         LobbyLabel { id: lobby, name: self.lobbies[&lobby].name.clone() }
     }
 
-    fn table(&self, lobby: LobbyId) -> &Table {
-        self.lobbies[&lobby].table.as_ref().expect("the lobby has a game")
+    fn seated(&self, lobby: LobbyId) -> &SeatedGame {
+        self.lobbies[&lobby].seated.as_ref().expect("the lobby has a game")
     }
 
-    fn table_mut(&mut self, lobby: LobbyId) -> &mut Table {
-        self.lobby_mut(lobby).table.as_mut().expect("the lobby has a game")
+    fn seated_mut(&mut self, lobby: LobbyId) -> &mut SeatedGame {
+        self.lobby_mut(lobby).seated.as_mut().expect("the lobby has a game")
     }
 }

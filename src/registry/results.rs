@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use super::names;
 use crate::game::{GameId, Role, Winner};
+use crate::history::Entry;
 use crate::message::{FinishedGame, Score};
 
 const LISTED_GAMES: usize = 50;
@@ -42,8 +43,15 @@ impl Results {
         self.latest.push_back(Arc::new(game));
     }
 
+    pub fn add_stored(&mut self, entry: Entry) {
+        match entry {
+            Entry::Game(record) => self.add(FinishedGame { record: *record, saved: true }),
+            Entry::Unreadable(id) => self.note_game_id(id),
+        }
+    }
+
     /// Keeps a number from being given to a new game.
-    pub fn note_game_id(&mut self, id: GameId) {
+    fn note_game_id(&mut self, id: GameId) {
         self.last_game = self.last_game.max(id);
     }
 

@@ -1,35 +1,22 @@
-//! The thread that keeps one game's time. It knows nothing about the game.
+//! The thread that ends nights and days when their time is up, for all games.
 
+use std::io;
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::Duration;
 
 use crossbeam_channel::{Receiver, RecvTimeoutError};
 
-use super::hub::Hub;
-use super::threads;
-use crate::message::LobbyId;
+use super::limits::threads;
+use super::shared_registry::SharedRegistry;
 
-/// The clock rings at the latest time that it was sent, and stops when the sender is dropped.
-pub fn start(hub: &Arc<Hub>, lobby: LobbyId, times: Receiver<Instant>) {
-    let clock_hub = Arc::clone(hub);
-    if let Err(error) =
-        threads::spawn(format!("clock-{lobby}"), move || run(&clock_hub, lobby, &times))
-    {
-        hub.warn(&format!("Cannot start a clock for the game in lobby {lobby}: {error}"));
-        hub.update(|registry| registry.call_off_game(lobby));
-    }
-}
-
-fn run(hub: &Arc<Hub>, lobby: LobbyId, times: &Receiver<Instant>) {
-    let mut alarm = times.recv().ok();
-    while let Some(time) = alarm {
-        alarm = match times.recv_deadline(time) {
-            Ok(new_time) => Some(new_time),
-            Err(RecvTimeoutError::Timeout) => {
-                hub.update(|registry| registry.phase_is_up(lobby));
-                times.recv().ok()
-            }
-            Err(RecvTimeoutError::Disconnected) => None,
-        };
-    }
+/// The thread sleeps until the next phase ends. A message on `wake` tells it that this time has
+/// changed, and it stops when that channel closes.
+pub fn start(registry: &Arc<SharedRegistry>, wake: Receiver<()>) -> io::Result<()> {
+    let registry = Arc::clone(registry);
+    threads::spawn_service("clock", move || {
+        let mut sleep = Duration::ZERO;
+        while wake.recv_timeout(sleep) != Err(RecvTimeoutError::Disconnected) {
+            sleep = registry.update(|registry| registry.end_due_phase()).unwrap_or(Duration::MAX);
+        }
+    })
 }

@@ -1,145 +1,115 @@
-//! The threads and sockets around the registry. `docs/architecture.md` has the map.
+//! The threads and sockets around the registry. This module names no protocol.
+//!
+//! A `listener` starts a `handler` for each client. A handler gives each message to the
+//! `shared_registry`, which puts the resulting events into each recipient's `outbox`.
 
-mod archivist;
-mod assets;
+mod after_unlock;
 mod clock;
-mod data_channel;
+mod connection;
 mod handler;
-mod http;
-mod hub;
+mod history_writer;
+pub mod limits;
 mod listener;
-pub mod options;
 mod outbox;
 mod pinger;
-mod ports;
-mod rate_limit;
-pub mod teacher;
-mod threads;
-mod transport;
+pub mod ports;
+mod protocol;
+mod settings;
+mod shared_registry;
+#[cfg(test)]
+mod tests;
+pub mod trace;
 
-use std::ffi::OsString;
 use std::io;
-use std::net::SocketAddr;
+use std::net::{SocketAddr, TcpListener};
 use std::sync::Arc;
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
-use clap::Parser;
 use crossbeam_channel::Sender;
 
 use crate::registry::Registry;
-use archivist::Archivist;
-use data_channel::DataChannel;
-use hub::Hub;
-use listener::{Attendance, Listener};
-use options::Options;
+pub use after_unlock::AfterUnlock;
+use history_writer::{HistoryWriter, open_history};
+use limits::ConnectionLimit;
+use listener::Listener;
 use pinger::ServerPinger;
-use ports::{Ports, Protocol};
+pub use protocol::{Meaning, Message, Protocol, Reader};
+pub use settings::{HistoryFile, Settings};
+use shared_registry::Channels;
+pub use shared_registry::SharedRegistry;
 
-/// How long shutting down waits for clients to take their last lines and close.
-const GOODBYE_TIME: Duration = Duration::from_millis(700);
+/// How long shutting down waits for the clients to close, and again for the history file.
+const SHUTDOWN_TIME: Duration = Duration::from_millis(700);
 
-/// A running server. Dropping it says goodbye to the clients and stops it.
+/// A running server. Dropping it says goodbye to the clients and stops all its threads.
 pub struct Server {
-    context: Arc<Context>,
-    addresses: [SocketAddr; 3],
-    listeners: Vec<JoinHandle<()>>,
-    archivist: Option<Archivist>,
+    pub registry: Arc<SharedRegistry>,
+    limit: Arc<ConnectionLimit>,
+    listeners: Vec<(SocketAddr, JoinHandle<()>)>,
+    history_writer: Option<HistoryWriter>,
     /// The pinger stops when this is dropped.
-    _pinger: Sender<()>,
-}
-
-/// What the listeners and their handlers share.
-struct Context {
-    options: Options,
-    hub: Arc<Hub>,
-    attendance: Attendance,
-    data_channel: DataChannel,
-    web_port: u16,
+    _stop_pinger: Sender<()>,
 }
 
 impl Server {
-    /// Starts a server with the options of the `night-train` command, such as `["--port", "0"]`.
-    ///
-    /// # Errors
-    ///
-    /// An option is not valid, a port is in use, or another server holds the `--history` file.
-    pub fn start(options: impl IntoIterator<Item = impl Into<OsString>>) -> io::Result<Server> {
-        let words = ["night-train".into()].into_iter().chain(options.into_iter().map(Into::into));
-        let invalid =
-            |error: clap::Error| io::Error::new(io::ErrorKind::InvalidInput, error.to_string());
-        Server::with_options(Options::try_parse_from::<_, OsString>(words).map_err(invalid)?)
-    }
+    /// Starts a server that has no port yet. Add those with [`Server::serve`].
+    pub fn start(settings: Settings) -> io::Result<Server> {
+        let (history, results) = open_history(&settings.history)?;
+        let registry = Registry::new(settings.registry, results, history.is_some(), Instant::now());
+        let (wake_clock, clock_wakes) = crossbeam_channel::bounded(1);
+        let (save_game, games) = crossbeam_channel::unbounded();
+        let (stop_pinger, pinger_stops) = crossbeam_channel::bounded(0);
+        let channels = Channels { wake_clock, save_game };
 
-    pub(crate) fn with_options(options: Options) -> io::Result<Server> {
-        let Ports { text, web, rooms, udp } = Ports::bind(&options)?;
-        let addresses = [text.local_addr()?, web.local_addr()?, rooms.local_addr()?];
-        let (history, results) = archivist::open_history(&options)?;
-        let settings = options.settings(history.is_some());
-        let (to_archive, finished_games) = crossbeam_channel::unbounded();
-        let registry = Registry::new(settings, results, Instant::now());
-        let hub = Arc::new(Hub::new(registry, to_archive, options.trace));
-
+        // The server exists before its first thread does. So if one cannot start, dropping the
+        // server stops the others and frees the history file.
         let mut server = Server {
-            archivist: history
-                .map(|file| Archivist::start(file, finished_games, &hub))
-                .transpose()?,
-            _pinger: ServerPinger::start(&hub, settings.ping)?,
-            context: Arc::new(Context {
-                attendance: Attendance::new(options.max_clients),
-                data_channel: DataChannel::start(udp, &hub)?,
-                web_port: addresses[1].port(),
-                options,
-                hub,
-            }),
-            addresses,
+            limit: ConnectionLimit::new(settings.max_clients),
+            registry: Arc::new(SharedRegistry::new(registry, channels, settings)),
             listeners: Vec::new(),
+            history_writer: None,
+            _stop_pinger: stop_pinger,
         };
-        for (socket, protocol) in
-            [(text, Protocol::Text), (web, Protocol::Web), (rooms, Protocol::Rooms)]
-        {
-            server.listeners.push(Listener::start(socket, protocol, &server.context)?);
+        if let Some(history) = history {
+            server.history_writer = Some(HistoryWriter::start(history, games, &server.registry)?);
         }
+        clock::start(&server.registry, clock_wakes)?;
+        ServerPinger::start(&server.registry, pinger_stops)?;
         Ok(server)
     }
 
-    /// Where the text protocol listens.
-    pub fn text_address(&self) -> SocketAddr {
-        self.addresses[0]
+    /// Speaks `protocol` to every client that connects to `socket`.
+    pub fn serve(
+        &mut self,
+        socket: TcpListener,
+        protocol: impl Protocol + 'static,
+    ) -> io::Result<()> {
+        let address = socket.local_addr()?;
+        let (registry, limit) = (Arc::clone(&self.registry), Arc::clone(&self.limit));
+        let listener = Listener { socket, protocol: Arc::new(protocol), registry, limit };
+        self.listeners.push((address, listener.start()?));
+        Ok(())
     }
 
-    /// Where HTTP and WebSocket listen.
-    pub fn web_address(&self) -> SocketAddr {
-        self.addresses[1]
-    }
-
-    /// Where the rooms protocol listens, on TCP and UDP.
-    pub fn rooms_address(&self) -> SocketAddr {
-        self.addresses[2]
-    }
-
-    /// Waits up to `patience` for the last handler thread to end. Returns true if none is left,
-    /// and no client, name or lobby either.
-    pub fn wait_until_empty(&self, patience: Duration) -> bool {
-        self.context.attendance.wait_until_empty(patience)
-            && self.context.hub.update(|registry| registry.is_empty())
+    /// Waits for the last handler thread to end. True if no client, name or lobby is left either.
+    pub fn wait_until_empty(&self, timeout: Duration) -> bool {
+        self.limit.wait_until_empty(timeout) && self.registry.update(|registry| registry.is_empty())
     }
 }
 
 impl Drop for Server {
     fn drop(&mut self) {
-        let Context { hub, attendance, data_channel, .. } = &*self.context;
-        hub.shut_down();
-        data_channel.stop();
-        for (listener, address) in self.listeners.drain(..).zip(self.addresses) {
+        self.registry.shut_down();
+        for (address, listener) in self.listeners.drain(..) {
             if Listener::wake(address) {
                 let _ = listener.join();
             }
         }
-        attendance.wait_until_empty(GOODBYE_TIME);
-        hub.evict_lingerers(Duration::ZERO);
-        if let Some(archivist) = &self.archivist {
-            archivist.wait_until_done(GOODBYE_TIME);
+        self.limit.wait_until_empty(SHUTDOWN_TIME);
+        self.registry.cut_lingering_connections(Duration::ZERO);
+        if let Some(history_writer) = &self.history_writer {
+            history_writer.wait_until_done(SHUTDOWN_TIME);
         }
     }
 }

@@ -1,41 +1,40 @@
-//! The thread that watches over every connection.
+//! The thread that finds out which clients are still there.
 
 use std::io;
 use std::sync::Arc;
 use std::time::Duration;
 
-use crossbeam_channel::{Receiver, RecvTimeoutError, Sender};
+use crossbeam_channel::{Receiver, RecvTimeoutError};
 
-use super::hub::Hub;
-use super::threads;
+use super::limits::threads;
+use super::shared_registry::SharedRegistry;
 
-/// How long a client has to take our last words and close, before its connection is cut.
-const LINGER: Duration = Duration::from_secs(1);
+/// How long a client has to read our final message and close, before its connection is cut.
+const LINGER_TIME: Duration = Duration::from_secs(1);
 
-/// Pings the clients, keeps their `is_connected`, and drops those that are long silent.
+/// Pings the clients, notices those that do not answer, and drops those that stay silent.
 ///
-/// Each client has its own moment in the interval, so the pinger looks in many times during one.
+/// Each client's interval starts when it connects, so the pinger wakes many times in one interval.
 /// That way 5,000 pings never go out, or come back, all at once.
 pub struct ServerPinger {
-    hub: Arc<Hub>,
+    registry: Arc<SharedRegistry>,
     tick: Duration,
     stop: Receiver<()>,
 }
 
 impl ServerPinger {
-    /// The thread runs until the returned sender is dropped.
-    pub fn start(hub: &Arc<Hub>, interval: Duration) -> io::Result<Sender<()>> {
-        let (running, stop) = crossbeam_channel::bounded(0);
+    /// The thread runs until the channel `stop` closes.
+    pub fn start(registry: &Arc<SharedRegistry>, stop: Receiver<()>) -> io::Result<()> {
+        let interval = registry.settings.registry.ping;
         let tick = (interval / 10).clamp(Duration::from_millis(1), Duration::from_millis(50));
-        let pinger = ServerPinger { hub: Arc::clone(hub), tick, stop };
-        threads::spawn("server-pinger".into(), move || pinger.run())?;
-        Ok(running)
+        let pinger = ServerPinger { registry: Arc::clone(registry), tick, stop };
+        threads::spawn_service("server-pinger", move || pinger.run())
     }
 
     fn run(&self) {
         while self.stop.recv_timeout(self.tick) == Err(RecvTimeoutError::Timeout) {
-            self.hub.update(|registry| registry.check_connections());
-            self.hub.evict_lingerers(LINGER);
+            self.registry.update(|registry| registry.check_connections());
+            self.registry.cut_lingering_connections(LINGER_TIME);
         }
     }
 }

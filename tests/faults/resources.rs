@@ -75,11 +75,6 @@ fn out_of_descriptors_the_server_turns_newcomers_away_without_spinning() {
         newcomer.expect_end();
     }
 
-    let before = server.cpu_ticks();
-    thread::sleep(Duration::from_millis(500));
-    let ticks = server.cpu_ticks() - before;
-    println!("Out of descriptors: {} ms of processor time in 500 ms", 10 * ticks);
-    assert!(ticks <= 5);
     bystanders.round();
 
     drop(crowd);
@@ -88,6 +83,8 @@ fn out_of_descriptors_the_server_turns_newcomers_away_without_spinning() {
     [Wire::Web, Wire::Rooms].into_iter().for_each(|wire| Rogue::connect(&server, wire).ping());
     let log = bystanders.assert_unharmed(server);
     assert!(log.iter().any(|line| line.contains("the limit on open files is reached")));
+    // With no descriptor left, `accept` fails at once, and the listener would call it in a loop.
+    assert!(!log.iter().any(|line| line.contains("Cannot accept")), "{log:#?}");
 }
 
 #[test]

@@ -1,7 +1,9 @@
-//! Holds PROTOCOL.txt to the code: it names what the source names, and its examples are true.
+//! Compares the manual with the code. PROTOCOL.txt names what the source names and its examples
+//! are true, and the tour quotes the source as it is.
 
 mod notation;
 mod replay;
+mod tour;
 
 use std::collections::BTreeSet;
 

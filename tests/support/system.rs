@@ -28,11 +28,4 @@ impl Process {
     pub fn descriptors(&self) -> usize {
         std::fs::read_dir(format!("/proc/{}/fd", self.child.id())).unwrap().count()
     }
-
-    /// Processor time so far, in hundredths of a second.
-    pub fn cpu_ticks(&self) -> usize {
-        let stat = std::fs::read_to_string(format!("/proc/{}/stat", self.child.id())).unwrap();
-        let user_and_system = stat.split(' ').skip(13).take(2);
-        user_and_system.map(|ticks| ticks.parse::<usize>().unwrap()).sum()
-    }
 }

@@ -13,7 +13,8 @@ use crate::client::drawing;
 use crate::game::{Phase, Seat, Winner};
 use crate::message::Secret;
 use crate::protocols::rooms::datagram::{Call, State, Vote};
-use crate::protocols::trace::{self, Direction};
+use crate::protocols::rooms::trace;
+use crate::server::trace::Direction;
 
 pub const CALL_INTERVAL: Duration = Duration::from_secs(1);
 

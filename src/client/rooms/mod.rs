@@ -13,12 +13,13 @@ use super::connection::{Connection, Input};
 use super::console::{Console, Style};
 use super::keyboard::Typed;
 use super::pinger::{Beat, ClientPinger, LOST, RESTORED, Sign};
-use super::{Options, PATIENCE, address};
+use super::{PATIENCE, Settings, address};
 use crate::message::{ErrorCode, LobbyId, Refusal};
 use crate::protocols::DEFAULT_PORT;
 use crate::protocols::rooms::frame::{ClientFrame, ServerFrame, list, read_body};
 use crate::protocols::rooms::pieces;
-use crate::protocols::trace::{self, Direction};
+use crate::protocols::rooms::trace;
+use crate::server::trace::Direction;
 use game::{CALL_INTERVAL, DataChannel};
 
 /// No answer is larger than what a server queues for one client.
@@ -70,17 +71,17 @@ struct Session {
     has_quit: bool,
 }
 
-pub fn run(options: &Options) -> io::Result<()> {
-    let socket = address::connect(&options.server, DEFAULT_PORT + 2)?;
-    let (console, typed) = Console::open(options.trace)?;
-    let (pinger, beats) = ClientPinger::start(options.ping_seconds)?;
+pub fn run(settings: &Settings) -> io::Result<()> {
+    let socket = address::connect(&settings.server, DEFAULT_PORT + 2)?;
+    let (console, typed) = Console::open(settings.trace)?;
+    let (pinger, beats) = ClientPinger::start(settings.ping)?;
     let read = |input: &mut Input| read_body(input, MAX_FRAME_BYTES).ok();
     let mut session = Session {
         console,
         connection: Connection::new(socket, read)?,
         pinger,
         unanswered: VecDeque::new(),
-        name: options.name(),
+        name: settings.name.clone(),
         room: None,
         game: None,
         has_quit: false,

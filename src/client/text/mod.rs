@@ -14,12 +14,13 @@ use crossbeam_channel::{Receiver, Sender, at, never, select_biased};
 use super::console::{Console, Style};
 use super::keyboard::Typed;
 use super::pinger::{Beat, ClientPinger, LOST, RESTORED, Sign};
-use super::{Options, PATIENCE, address, commands};
+use super::{PATIENCE, Settings, address, commands};
 use crate::game::Seat;
+use crate::message::sanitize::escaped;
 use crate::protocols::DEFAULT_PORT;
 use crate::protocols::text::code::*;
 use crate::protocols::text::{Line, split_code};
-use crate::protocols::trace::{self, Direction};
+use crate::server::trace::Direction;
 use link::Link;
 use typing::{COMMANDS, HELP};
 
@@ -45,16 +46,16 @@ struct Session {
     leave_at: Option<Instant>,
 }
 
-pub fn run(options: &Options) -> io::Result<()> {
-    let socket = address::connect(&options.server, DEFAULT_PORT)?;
-    let (console, typed) = Console::open(options.trace)?;
-    let (pinger, beats) = ClientPinger::start(options.ping_seconds)?;
+pub fn run(settings: &Settings) -> io::Result<()> {
+    let socket = address::connect(&settings.server, DEFAULT_PORT)?;
+    let (console, typed) = Console::open(settings.trace)?;
+    let (pinger, beats) = ClientPinger::start(settings.ping)?;
     let mut session = Session {
         console,
         server: socket.peer_addr()?,
         link: Link::up(socket)?,
         pinger,
-        name: options.name(),
+        name: settings.name.clone(),
         is_greeted: false,
         seat: None,
         token: None,
@@ -122,7 +123,7 @@ impl Session {
             Line::Unfinished(bytes) => (&bytes[..], Some("A last line without its LF")),
             Line::End => return Continue(()),
         };
-        self.console.trace(self.server, Direction::In, || trace::line(bytes));
+        self.console.trace(self.server, Direction::In, || escaped(bytes));
         let line = String::from_utf8_lossy(bytes);
         let (code, field) = split_code(&line);
         if ![SERVER_PING, PING_BACK].contains(&code) {
@@ -210,13 +211,13 @@ impl Session {
 
     fn send(&mut self, line: &str) {
         if let Link::Up(connection) = &self.link {
-            self.console.trace(self.server, Direction::Out, || trace::line(line));
+            self.console.trace(self.server, Direction::Out, || escaped(line));
             connection.send(format!("{line}\n").as_bytes());
         }
     }
 
     fn show_broken(&mut self, what: &str, line: &[u8]) {
-        self.console.show(Style::Error, &format!("{what} from the server: {}", trace::line(line)));
+        self.console.show(Style::Error, &format!("{what} from the server: {}", escaped(line)));
     }
 
     fn report_unsent(&mut self) {

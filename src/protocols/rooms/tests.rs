@@ -4,11 +4,11 @@ use proptest::collection::vec;
 use proptest::sample::select;
 use proptest::{prop_assert, prop_assert_eq, proptest};
 
+use super::codec::{decode, encode};
 use super::datagram::{Call, State, Vote};
-use super::frame::read_body;
-use super::*;
+use super::frame::*;
 use crate::message::ErrorCode::{LobbyFull, Malformed, UnknownCommand};
-use crate::message::Topic;
+use crate::message::{Audience, Event, Request, Scope, Topic};
 use crate::protocols::MAX_MESSAGE_BYTES;
 use crate::samples::*;
 
@@ -26,10 +26,6 @@ fn bytes(layout: &str) -> Vec<u8> {
 
 fn bodies(mut input: impl Read) -> Vec<Vec<u8>> {
     std::iter::from_fn(|| read_body(&mut input, MAX_MESSAGE_BYTES).ok()?.ok()).collect()
-}
-
-fn encoded(event: &Event) -> Vec<u8> {
-    encode(event, "127.0.0.1:1875".parse().unwrap())
 }
 
 fn requests() -> Vec<(Vec<u8>, Request)> {
@@ -84,15 +80,11 @@ fn events_encode_to_frames_that_read_back() {
             "000000a1 90 32:Anna 9:(whisper) 20 118:hi",
         ),
         (Event::Notice { topic: Topic::Game, text: "Hush".into() }, "000000a1 90 32: 128:Hush"),
-        (
-            Event::Boarded { ticket: SECRET },
-            &format!("00000024 91 04 7f000001 12: 0753 {SECRET_HEX}"),
-        ),
         (Event::Ping, "00000001 92"),
     ];
     let mut stream = Vec::new();
     for (event, layout) in table {
-        assert_eq!(encoded(&event), bytes(layout), "{event:?}");
+        assert_eq!(encode(&event), bytes(layout), "{event:?}");
         stream.extend(bytes(layout));
     }
     for size in [1, usize::MAX] {
@@ -103,8 +95,15 @@ fn events_encode_to_frames_that_read_back() {
 }
 
 #[test]
-fn an_ipv6_data_channel_fills_the_address_field() {
-    let frame = encode(&Event::Boarded { ticket: SECRET }, "[::1]:1875".parse().unwrap());
+fn a_data_channel_has_an_ipv4_or_an_ipv6_address() {
+    let at = |address: &str| {
+        ServerFrame::DataChannel { address: address.parse().unwrap(), ticket: SECRET }.encode()
+    };
+    assert_eq!(
+        at("127.0.0.1:1875"),
+        bytes(&format!("00000024 91 04 7f000001 12: 0753 {SECRET_HEX}"))
+    );
+    let frame = at("[::1]:1875");
     assert_eq!(frame, bytes(&format!("00000024 91 06 15: 01 0753 {SECRET_HEX}")));
 }
 
@@ -182,7 +181,7 @@ proptest! {
     #[test]
     fn long_text_splits_and_joins_without_loss(text in "[a é€🚂]{1,1000}") {
         let mut joined = String::new();
-        for body in bodies(&encoded(&Event::Chat(chat(&text, Scope::All)))[..]) {
+        for body in bodies(&encode(&Event::Chat(chat(&text, Scope::All)))[..]) {
             let Ok(ServerFrame::NewMessage(piece)) = ServerFrame::decode(&body) else {
                 panic!("{body:?} is no new_message");
             };

@@ -2,45 +2,47 @@
 //! Part 1 of PROTOCOL.txt describes it.
 
 pub mod code;
-mod decode;
-mod encode;
+mod read;
 #[cfg(test)]
 mod tests;
+mod write;
 
-use std::io::{self, BufRead, Read};
+use std::io;
+use std::net::TcpStream;
 
-use super::MAX_MESSAGE_BYTES;
-pub use decode::{decode, is_http, split_code};
-pub use encode::encode;
+use super::Ports;
+use crate::message::Event;
+use crate::message::sanitize::escaped;
+use crate::server::trace::Direction;
+use crate::server::{Protocol, Reader};
+use read::TextReader;
+pub use read::{Line, read_line, split_code};
+pub use write::{encode, lobby_list};
 
-#[derive(Debug, PartialEq, Eq)]
-pub enum Line {
-    /// A whole line, without its LF or CRLF.
-    Whole(Vec<u8>),
-    /// The start of a line that is past the limit. Its rest, with the LF, is still unread.
-    TooLong(Vec<u8>),
-    /// The peer closed in the middle of a line.
-    Unfinished(Vec<u8>),
-    /// The peer closed between two lines.
-    End,
+pub struct Text {
+    ports: Ports,
 }
 
-/// Reads one line, however TCP has split it up or joined it to others.
-pub fn read_line(input: &mut impl BufRead) -> io::Result<Line> {
-    let mut line = Vec::new();
-    input.take(MAX_MESSAGE_BYTES as u64 + 1).read_until(b'\n', &mut line)?;
-    if line.ends_with(b"\r") && input.fill_buf()?.starts_with(b"\n") {
-        // The line is exactly as long as the limit, and the limit fell inside its CRLF.
-        input.read_until(b'\n', &mut line)?;
+impl Text {
+    pub fn new(ports: Ports) -> Text {
+        Text { ports }
     }
-    Ok(if line.pop_if(|byte| *byte == b'\n').is_some() {
-        line.pop_if(|byte| *byte == b'\r');
-        Line::Whole(line)
-    } else if line.len() > MAX_MESSAGE_BYTES {
-        Line::TooLong(line)
-    } else if line.is_empty() {
-        Line::End
-    } else {
-        Line::Unfinished(line)
-    })
+}
+
+impl Protocol for Text {
+    fn name(&self) -> &'static str {
+        "text"
+    }
+
+    fn open<'a>(&'a self, socket: &'a TcpStream) -> io::Result<Option<Box<dyn Reader + 'a>>> {
+        Ok(Some(Box::new(TextReader::new(socket, &self.ports))))
+    }
+
+    fn encode(&self, event: &Event) -> Vec<u8> {
+        encode(event)
+    }
+
+    fn describe(&self, _: Direction, bytes: &[u8]) -> Vec<String> {
+        bytes.split(|&byte| byte == b'\n').filter(|line| !line.is_empty()).map(escaped).collect()
+    }
 }

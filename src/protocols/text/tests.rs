@@ -1,9 +1,13 @@
 use proptest::{prop_assert, prop_assert_eq, proptest};
 
+use std::io::BufRead;
+
+use super::read::decode;
 use super::*;
 use crate::message::ErrorCode::{self, BadToken, Malformed, UnknownCommand};
 use crate::message::sanitize::is_unsafe;
-use crate::message::{Audience, Event, Farewell, Request, Scope, Score, Topic};
+use crate::message::{Audience, CloseReason, Event, Request, Scope, Score, Topic};
+use crate::protocols::MAX_MESSAGE_BYTES;
 use crate::samples::*;
 
 fn requests() -> Vec<(&'static str, Request)> {
@@ -108,8 +112,8 @@ fn events_encode_to_lines() {
         (Event::Token(SECRET), &format!("TOKEN${SECRET_HEX}\n")),
         (Event::Ping, "SPING\n"),
         (Event::Pong, "PINGB\n"),
-        (Event::Goodbye(Farewell::Quit), "QUITC\n"),
-        (Event::Goodbye(Farewell::Shutdown), "CONSM$The server is shutting down.\nQUITC\n"),
+        (Event::Goodbye(CloseReason::Quit), "QUITC\n"),
+        (Event::Goodbye(CloseReason::Shutdown), "CONSM$The server is shutting down.\nQUITC\n"),
         (
             Event::Members { lobby: lobby(), you: None },
             "CONSM$Players in lobby nr. 7:\nCONSM$  -Anna (admin)\nCONSM$  -Ben\n",
@@ -139,7 +143,7 @@ fn events_encode_to_lines() {
              | Dora(kicked off): 3 || Emil: 4 || Vera(NPC): 5 |\n",
         ),
         (Event::Game(human_by_day()), ""),
-        (Event::Boarded { ticket: SECRET }, ""),
+        (Event::Ticket(SECRET), ""),
     ];
     for (event, lines) in table {
         assert_eq!(String::from_utf8(encode(&event)).unwrap(), lines);

@@ -6,20 +6,24 @@ use serde_json::Value;
 use super::command::*;
 use crate::message::ErrorCode::{Malformed, UnknownCommand, Unsupported};
 use crate::message::sanitize::{cut, one_line, quoted};
-use crate::message::{Refusal, Request, Secret};
+use crate::message::{Label, Refusal, Request, Secret};
 
-/// Also returns the envelope's `cmd`, if it has one, for an `error` to repeat.
-pub fn decode(json: &str) -> (Option<String>, Result<Request, Refusal>) {
+pub fn decode(json: &str) -> (Label, Result<Request, Refusal>) {
     let envelope: Value = match serde_json::from_str(json) {
         Ok(envelope) => envelope,
-        Err(error) => return (None, Err(Malformed.because(format!("This is not JSON: {error}.")))),
+        Err(error) => {
+            return (
+                Label::default(),
+                Err(Malformed.because(format!("This is not JSON: {error}."))),
+            );
+        }
     };
     let Some(command) = envelope["cmd"].as_str() else {
         let reason = r#"A message is an object with a string "cmd", such as {"cmd": "ping"}."#;
-        return (None, Err(Malformed.because(reason)));
+        return (Label::default(), Err(Malformed.because(reason)));
     };
     let request = check_type(&envelope["cmdType"]).and_then(|()| parse(command, &envelope["data"]));
-    (Some(one_line(cut(command, 64))), request)
+    (Label { command: Some(one_line(cut(command, 64))), ..Label::default() }, request)
 }
 
 fn check_type(cmd_type: &Value) -> Result<(), Refusal> {

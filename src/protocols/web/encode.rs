@@ -1,14 +1,18 @@
 //! From an [`Event`] to WebSocket frames. A server's frames are not masked, so the same bytes
 //! serve every recipient of a broadcast.
 
+use std::io::Cursor;
+
 use serde_json::{Value, json};
+use tungstenite::Bytes;
 use tungstenite::protocol::CloseFrame;
-use tungstenite::protocol::frame::Frame;
 use tungstenite::protocol::frame::coding::{CloseCode, Data, OpCode};
+use tungstenite::protocol::frame::{Frame, FrameHeader};
 
 use super::command::*;
 use crate::game::{Knowledge, SEATS};
-use crate::message::{Event, Farewell, FinishedGame, LobbyInfo, SeatView, Secret};
+use crate::message::sanitize::escaped;
+use crate::message::{CloseReason, Event, FinishedGame, LobbyInfo, SeatView, Secret};
 
 /// The `cmdType` of everything that the server sends.
 const NET: u8 = 1;
@@ -17,9 +21,10 @@ pub fn encode(event: &Event) -> Vec<u8> {
     match event {
         Event::Chat(chat) => envelope(CHAT, json!(chat)),
         Event::Notice { topic, text } => envelope(NOTICE, json!({"text": text, "topic": topic})),
-        Event::Refused { refusal, command } => {
-            envelope(ERROR, json!({"code": refusal.code, "reason": refusal.reason, "cmd": command}))
-        }
+        Event::Refused { refusal, label } => envelope(
+            ERROR,
+            json!({"code": refusal.code, "reason": refusal.reason, "cmd": label.command}),
+        ),
         Event::Welcome { name, token } => {
             envelope(WELCOME, json!({"name": name, "token": token.map(Secret::to_hex)}))
         }
@@ -46,20 +51,36 @@ pub fn encode(event: &Event) -> Vec<u8> {
         Event::Pong => envelope(PONG, Value::Null),
         Event::Ping => to_bytes(Frame::ping(Vec::new())),
         Event::Goodbye(reason) => {
-            let going_away = *reason == Farewell::Shutdown;
+            let going_away = *reason == CloseReason::Shutdown;
             let code = if going_away { CloseCode::Away } else { CloseCode::Normal };
             [envelope(BYE, json!({"reason": reason})), close_frame(code)].concat()
         }
         Event::Done
         | Event::Token(_)
         | Event::Reserved(_)
-        | Event::Boarded { .. }
+        | Event::Ticket(_)
         | Event::Prompt(_) => Vec::new(),
     }
 }
 
 pub fn close_frame(code: CloseCode) -> Vec<u8> {
     to_bytes(Frame::close(Some(CloseFrame { code, reason: "".into() })))
+}
+
+pub fn pong_frame(payload: Bytes) -> Vec<u8> {
+    to_bytes(Frame::pong(payload))
+}
+
+/// Takes one frame from the front of `bytes`, and shows it for the trace.
+pub fn describe_frame(bytes: &mut &[u8]) -> Option<String> {
+    let mut cursor = Cursor::new(*bytes);
+    let (header, length) = FrameHeader::parse(&mut cursor).ok()??;
+    let (payload, rest) = bytes[cursor.position() as usize..].split_at_checked(length as usize)?;
+    *bytes = rest;
+    Some(match header.opcode {
+        OpCode::Data(_) => escaped(payload),
+        OpCode::Control(control) => format!("({} frame)", control.to_string().to_lowercase()),
+    })
 }
 
 fn envelope(command: &str, data: Value) -> Vec<u8> {
@@ -78,7 +99,7 @@ fn lobby_data(lobby: &LobbyInfo) -> Value {
         "id": lobby.id,
         "name": lobby.name,
         "state": if lobby.is_playing { "playing" } else { "open" },
-        "admin": lobby.members.first().map(|admin| &admin.name),
+        "admin": lobby.members.iter().find(|member| member.is_admin).map(|admin| &admin.name),
         "players": lobby.members,
     })
 }

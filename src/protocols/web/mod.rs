@@ -1,11 +1,104 @@
-//! The web protocol: a JSON envelope in each WebSocket text frame.
-//! Part 2 of PROTOCOL.txt describes it.
+//! The web protocol: a JSON envelope in each WebSocket text frame. The same port serves the
+//! browser client over HTTP. Part 2 of PROTOCOL.txt describes it.
 
-pub mod command;
+mod assets;
+mod command;
 mod decode;
 mod encode;
+mod handshake;
+mod http;
+mod reader;
 #[cfg(test)]
 mod tests;
 
-pub use decode::decode;
-pub use encode::{close_frame, encode};
+use std::io::{self, Write};
+use std::net::TcpStream;
+use std::sync::Arc;
+
+use tungstenite::handshake::server::Request;
+
+use super::http_response::Response;
+use crate::message::sanitize::{cut, escaped, one_line};
+use crate::message::{Event, Refusal};
+use crate::server::trace::Direction;
+use crate::server::{Protocol, Reader, SharedRegistry};
+use reader::WebReader;
+
+pub struct Web {
+    allowed_origins: Vec<String>,
+    registry: Arc<SharedRegistry>,
+}
+
+impl Web {
+    pub fn new(allowed_origins: Vec<String>, registry: &Arc<SharedRegistry>) -> Web {
+        Web { allowed_origins, registry: Arc::clone(registry) }
+    }
+
+    fn upgrade(&self, request: &Request) -> Result<String, Response> {
+        let accepted = handshake::accept(request)?;
+        let Some(origin) = handshake::forbidden_origin(request, &self.allowed_origins) else {
+            return Ok(accepted);
+        };
+        let origin = one_line(cut(&origin, 100));
+        let reason = format!("A page from {origin} may connect only with --allow-origin {origin}");
+        self.registry.warn(reason.clone());
+        Err(Response::error("403 Forbidden", &reason))
+    }
+
+    fn download(&self, request: &Request) -> Vec<u8> {
+        let response = match assets::find(request.uri().path()) {
+            Some((content_type, body)) => Response::ok(content_type, body),
+            None => Response::error("404 Not Found", "There is no such file."),
+        };
+        // Any origin may load the files, so that a student's page can import NetMgr.
+        let response = response.with_header("Access-Control-Allow-Origin: *");
+        match request.method().as_str() {
+            "GET" => response.to_bytes(),
+            "HEAD" => response.head().into_bytes(),
+            _ => Response::error("405 Method Not Allowed", "Send GET or HEAD.")
+                .with_header("Allow: GET, HEAD")
+                .to_bytes(),
+        }
+    }
+}
+
+impl Protocol for Web {
+    fn name(&self) -> &'static str {
+        "web"
+    }
+
+    fn open<'a>(&'a self, mut socket: &'a TcpStream) -> io::Result<Option<Box<dyn Reader + 'a>>> {
+        let response = match http::read_request(socket)? {
+            Ok((request, _)) if !handshake::is_upgrade(&request) => self.download(&request),
+            Ok((request, early_bytes)) => match self.upgrade(&request) {
+                Ok(accepted) => {
+                    socket.write_all(accepted.as_bytes())?;
+                    return Ok(Some(Box::new(WebReader::new(socket, early_bytes))));
+                }
+                Err(refused) => refused.to_bytes(),
+            },
+            Err(refused) => refused.to_bytes(),
+        };
+        http::send_and_close(socket, &response).map(|()| None)
+    }
+
+    fn encode(&self, event: &Event) -> Vec<u8> {
+        encode::encode(event)
+    }
+
+    fn describe(&self, direction: Direction, mut bytes: &[u8]) -> Vec<String> {
+        match direction {
+            Direction::In => vec![escaped(bytes)],
+            Direction::Out => std::iter::from_fn(|| encode::describe_frame(&mut bytes)).collect(),
+        }
+    }
+
+    fn refuse_connection(&self, refusal: Refusal) -> Vec<u8> {
+        Response::error("503 Service Unavailable", &refusal.reason).to_bytes()
+    }
+
+    /// Only browsers show a live lobby list, so only they subscribe.
+    fn has_live_lobby_list(&self) -> bool {
+        true
+    }
+}

@@ -6,10 +6,11 @@ use serde_json::{Value, json};
 use tungstenite::WebSocket;
 use tungstenite::protocol::Role;
 
-use super::*;
+use super::decode::decode;
+use super::encode::encode;
 use crate::message::ErrorCode::{BadToken, Malformed, UnknownCommand, Unsupported};
 use crate::message::sanitize::is_unsafe;
-use crate::message::{Audience, Event, Farewell, Request, Scope, Topic};
+use crate::message::{Audience, CloseReason, Event, Label, Request, Scope, Topic};
 use crate::samples::*;
 
 fn requests() -> Vec<(&'static str, Request)> {
@@ -78,7 +79,10 @@ fn events() -> Vec<(Event, &'static str, Value)> {
             json!({"text": "Hush", "topic": "game"}),
         ),
         (
-            Event::Refused { refusal: BadToken.because("No."), command: Some("resume".into()) },
+            Event::Refused {
+                refusal: BadToken.because("No."),
+                label: Label { command: Some("resume".into()), ..Label::default() },
+            },
             "error",
             json!({"code": "bad_token", "reason": "No.", "cmd": "resume"}),
         ),
@@ -144,7 +148,7 @@ fn a_refusal_names_the_command_and_the_cause() {
     for (json, command, code, cause) in table {
         let (repeated, outcome) = decode(json);
         let refusal = outcome.unwrap_err();
-        assert_eq!((repeated.as_deref(), refusal.code), (command, code));
+        assert_eq!((repeated.command.as_deref(), refusal.code), (command, code));
         assert!(refusal.reason.contains(cause), "{refusal:?}");
     }
 }
@@ -166,8 +170,8 @@ fn events_arrive_whole_byte_by_byte_and_back_to_back() {
 fn frames_are_unmasked_and_a_goodbye_ends_with_a_close() {
     assert_eq!(encode(&Event::Pong), b"\x81\x26{\"cmd\":\"pong\",\"data\":null,\"cmdType\":1}");
     assert_eq!(encode(&Event::Ping), b"\x89\x00");
-    assert!(encode(&Event::Goodbye(Farewell::Quit)).ends_with(b"}\x88\x02\x03\xe8"));
-    assert!(encode(&Event::Goodbye(Farewell::Shutdown)).ends_with(b"}\x88\x02\x03\xe9"));
+    assert!(encode(&Event::Goodbye(CloseReason::Quit)).ends_with(b"}\x88\x02\x03\xe8"));
+    assert!(encode(&Event::Goodbye(CloseReason::Shutdown)).ends_with(b"}\x88\x02\x03\xe9"));
 }
 
 proptest! {
@@ -182,9 +186,9 @@ proptest! {
         let mut json = json.to_string();
         let start = json.floor_char_boundary(place % json.len());
         json.replace_range(start..json.floor_char_boundary(start + lost), &added);
-        if let (command, Err(refusal)) = decode(&json) {
+        if let (label, Err(refusal)) = decode(&json) {
             prop_assert!(!refusal.reason.contains(is_unsafe));
-            let answer = envelopes(&encode(&Event::Refused { refusal, command })[..]);
+            let answer = envelopes(&encode(&Event::Refused { refusal, label })[..]);
             prop_assert_eq!(&answer[0]["cmd"], "error");
         }
     }

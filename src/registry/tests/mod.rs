@@ -6,14 +6,15 @@ mod properties;
 use super::*;
 use crate::game::{Phase, Role, SEATS};
 use crate::message::Audience;
-use crate::protocols::Codec;
+use crate::protocols::text;
+use crate::samples::registry_settings;
 
 const SECOND: Duration = Duration::from_secs(1);
 
 /// Stands in for the server.
 struct Stage {
     registry: Registry,
-    /// When the game in lobby 1 wants its clock to ring.
+    /// When the game in lobby 1 is next due.
     alarm: Option<Instant>,
     sent: Vec<(ClientId, Event)>,
     saved: Vec<Record>,
@@ -21,17 +22,8 @@ struct Stage {
 
 impl Stage {
     fn new(seed: u64) -> Stage {
-        let settings = Settings {
-            night: 30 * SECOND,
-            day: 60 * SECOND,
-            min_phase: 5 * SECOND,
-            ping: 4 * SECOND,
-            drop_after: 120 * SECOND,
-            hold_for_resume: 60 * SECOND,
-            seed: Some(seed),
-            keeps_history: true,
-        };
-        let registry = Registry::new(settings, Results::default(), Instant::now());
+        let settings = Settings { seed: Some(seed), ..registry_settings() };
+        let registry = Registry::new(settings, Results::default(), true, Instant::now());
         Stage { registry, alarm: None, sent: Vec::new(), saved: Vec::new() }
     }
 
@@ -50,23 +42,33 @@ impl Stage {
 
     fn act<T>(&mut self, change: impl FnOnce(&mut Registry) -> T) -> T {
         let outcome = change(&mut self.registry);
+        let mut is_clock_awake = false;
         for effect in self.registry.take_effects() {
             match effect {
                 Effect::Send { to, event } => {
                     self.sent.extend(to.into_iter().map(|id| (id, event.clone())));
                 }
                 Effect::Close(id, why) => self.sent.push((id, Event::Goodbye(why))),
-                Effect::SetClock(1, time) => self.alarm = Some(time),
-                Effect::StopClock(1) => self.alarm = None,
+                Effect::WakeClock => is_clock_awake = true,
                 Effect::Save(record) => self.saved.push(*record),
-                Effect::SetClock(..) | Effect::StopClock(_) | Effect::Log(_) => {}
+                Effect::Log(_) | Effect::Warn(_) => {}
             }
+        }
+        let game = self.registry.lobbies.get(&1).and_then(Lobby::running_game);
+        if is_clock_awake || game.is_none() {
+            self.alarm = game.map(|game| game.phase_ends_at());
         }
         outcome
     }
 
     fn ask(&mut self, id: ClientId, request: Request) -> Result<(), ErrorCode> {
-        self.act(|registry| registry.handle(id, request)).map_err(|refusal| refusal.code)
+        if !self.registry.is_lost(id) {
+            self.act(|registry| registry.handle(id, request, Label::default()));
+        }
+        match self.sent.pop_if(|(_, event)| matches!(event, Event::Refused { .. })) {
+            Some((_, Event::Refused { refusal, .. })) => Err(refusal.code),
+            _ => Ok(()),
+        }
     }
 
     fn login(&mut self, name: &str) -> ClientId {
@@ -76,12 +78,14 @@ impl Stage {
     }
 
     fn wait(&mut self, time: Duration) {
-        self.act(|registry| registry.at(registry.now + time).check_connections());
+        self.registry.now += time;
+        self.act(Registry::check_connections);
     }
 
     fn end_phase(&mut self) {
         let alarm = self.alarm.expect("a game is running");
-        self.act(|registry| registry.at(alarm.max(registry.now)).phase_is_up(1));
+        self.registry.now = alarm.max(self.registry.now);
+        while self.act(Registry::end_due_phase).is_some() && self.alarm == Some(alarm) {}
     }
 
     fn vote_for_first_choice(&mut self, id: ClientId) {
@@ -93,8 +97,7 @@ impl Stage {
     /// What the client has been sent since the last call, in the text protocol.
     fn heard_by(&mut self, id: ClientId) -> String {
         let events = self.sent.extract_if(.., |(to, _)| *to == id);
-        String::from_utf8(events.flat_map(|(_, event)| Codec::Text.encode(&event)).collect())
-            .unwrap()
+        String::from_utf8(events.flat_map(|(_, event)| text::encode(&event)).collect()).unwrap()
     }
 }
 
@@ -102,8 +105,9 @@ impl Stage {
 fn a_phase_ends_at_its_deadline_or_at_the_minimum_once_all_have_voted() {
     let mut stage = Stage::with_game(1, SEATS);
     assert_eq!(stage.alarm, Some(stage.registry.now + 30 * SECOND));
-    stage.act(|registry| registry.at(registry.now + 29 * SECOND).phase_is_up(1));
-    assert_eq!(stage.registry.view_of(1).unwrap().view.phase, Phase::Night, "it rang too early");
+    stage.registry.now += 29 * SECOND;
+    assert_eq!(stage.act(Registry::end_due_phase), Some(SECOND));
+    assert_eq!(stage.registry.view_of(1).unwrap().view.phase, Phase::Night, "it ended too early");
 
     stage.end_phase();
     assert_eq!(stage.alarm, Some(stage.registry.now + 60 * SECOND));
@@ -168,7 +172,7 @@ fn a_silent_client_is_reported_once_and_then_dropped() {
     assert!(stage.registry.name_of(2).is_some());
     stage.wait(4 * SECOND);
     assert!(stage.heard_by(1).contains("Player2 has left the server."));
-    assert!(stage.sent.contains(&(2, Event::Goodbye(Farewell::Silent))));
+    assert!(stage.sent.contains(&(2, Event::Goodbye(CloseReason::Silent))));
 }
 
 #[test]
@@ -244,16 +248,18 @@ fn an_empty_room_closes_with_its_creators_connection_even_if_the_creator_resumes
 }
 
 #[test]
-fn only_logged_in_watchers_hear_of_changes_to_lobbies() {
+fn only_logged_in_subscribers_hear_of_changes_to_lobbies() {
     let mut stage = Stage::new(1);
-    let [admin, watcher, gone] = ["Anna", "Ben", "Cleo"].map(|name| stage.login(name));
+    let [admin, subscriber, gone] = ["Anna", "Ben", "Cleo"].map(|name| stage.login(name));
     let nameless = stage.registry.connect();
-    [watcher, gone, nameless].into_iter().for_each(|id| stage.registry.watch_lobbies(id));
+    [subscriber, gone, nameless]
+        .into_iter()
+        .for_each(|id| stage.registry.subscribe_to_lobby_list(id));
     stage.ask(gone, Request::Token).unwrap();
     stage.act(|registry| registry.lose_socket(gone));
 
     stage.ask(admin, Request::CreateLobby { name: String::new() }).unwrap();
     stage.ask(admin, Request::LeaveLobby { lobby: None }).unwrap();
     stage.sent.retain(|(_, event)| matches!(event, Event::LobbyChanged(_) | Event::LobbyClosed(_)));
-    assert_eq!(Vec::from_iter(stage.sent.iter().map(|(id, _)| *id)), [watcher, watcher]);
+    assert_eq!(Vec::from_iter(stage.sent.iter().map(|(id, _)| *id)), [subscriber, subscriber]);
 }

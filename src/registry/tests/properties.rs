@@ -69,12 +69,12 @@ impl Stage {
 
     /// Checks all that was sent since the last call to those who are still human.
     fn assert_humans_got_no_secret(&mut self) {
-        let Some(table) = self.registry.lobbies.get(&1).and_then(Lobby::running_game) else {
+        let Some(seated) = self.registry.lobbies.get(&1).and_then(Lobby::running_game) else {
             return;
         };
         let label = crate::game::LobbyLabel { id: 1, name: String::new() };
-        let passengers = table.record(label).passengers;
-        for (seat, id) in table.seated_players() {
+        let passengers = seated.record(label).passengers;
+        for (seat, id) in seated.seated_players() {
             if passengers[seat].role != Role::Human {
                 continue;
             }
@@ -118,7 +118,7 @@ proptest! {
     }
 
     #[test]
-    fn any_requests_keep_the_books_straight_and_leave_nothing_behind(
+    fn any_requests_keep_the_registry_consistent_and_leave_nothing_behind(
         steps in vec((0..4_usize, any_step()), 0..60),
     ) {
         let mut stage = Stage::with_game(1, 2);
@@ -128,7 +128,7 @@ proptest! {
             let is_refused = stage.take(step, &mut ids[client]);
             prop_assert!(!is_refused || stage.sent.is_empty());
             for (_, event) in &stage.sent {
-                let lines = String::from_utf8(Codec::Text.encode(event)).unwrap();
+                let lines = String::from_utf8(text::encode(event)).unwrap();
                 let is_plain = |line: &str| line.len() >= 5 && !line.contains(is_unsafe);
                 prop_assert!(lines.lines().all(is_plain), "{}", lines);
             }

@@ -1,12 +1,12 @@
 //! A client's queue of unsent bytes. Sending never waits for the recipient.
 //!
 //! [`Outbox::queue`] is called under the registry lock and only copies bytes.
-//! [`Outbox::flush`] is called after it, and gets them onto the socket.
+//! [`Outbox::flush`] is called after the lock is released, and writes them to the socket.
 
 #[cfg(test)]
 mod tests;
 
-use std::io::{self, Write};
+use std::io::{self, Read, Write};
 use std::net::{Shutdown, SocketAddr, TcpStream};
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
@@ -14,30 +14,33 @@ use std::time::Duration;
 use crossbeam_channel::Sender;
 use parking_lot::Mutex;
 
-use super::threads;
+use super::limits::threads;
 
 const MAX_UNSENT_BYTES: usize = 1024 * 1024;
 /// Each outbox keeps a buffer of this size. Allocating one for each batch is slower, and takes more
 /// memory: freed blocks collect in the allocator's cache of every thread that flushes.
 const KEPT_BYTES: usize = 2048;
 
+/// The bytes that wait to be sent to one client, and the socket that they go to.
 pub struct Outbox {
-    socket: Arc<TcpStream>,
-    peer: SocketAddr,
+    pub socket: Arc<TcpStream>,
+    /// The client's address.
+    pub peer: SocketAddr,
     mode: Mode,
-    /// Never held during a write, so that queueing cannot be kept waiting.
+    /// This lock is never held during a write, so queueing never waits for the client.
     queue: Mutex<Queue>,
     /// Wakes the writer thread, which is started when it is first needed.
     writer: OnceLock<Option<Sender<Arc<Outbox>>>>,
 }
 
+/// Which thread writes to the socket.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Mode {
-    /// The flushing thread sends what the socket takes at once, and the writer the rest.
+    /// The flushing thread sends what the socket takes at once, and the writer thread the rest.
     Direct,
-    /// The writer sends everything.
+    /// The writer thread sends everything.
     Writer,
-    /// The writer sends everything, in small pieces.
+    /// The writer thread sends everything, in small pieces.
     Split,
 }
 
@@ -46,8 +49,8 @@ struct Queue {
     bytes: Vec<u8>,
     /// The size of the batch that is being written. It still counts as unsent.
     in_flight: usize,
-    /// One thread writes at a time. It keeps the turn until it finds the queue empty.
-    turn_is_taken: bool,
+    /// Only one thread writes at a time. It goes on until it finds the queue empty.
+    is_being_written: bool,
     is_closed: bool,
     has_overflowed: bool,
 }
@@ -64,11 +67,7 @@ impl Outbox {
         Arc::new(Outbox { socket, peer, mode, queue, writer: OnceLock::new() })
     }
 
-    pub fn peer(&self) -> SocketAddr {
-        self.peer
-    }
-
-    /// Adds whole messages, and returns how many bytes were waiting before them.
+    /// Adds whole messages, and recalls how many bytes were waiting before them.
     pub fn queue(&self, bytes: &[u8]) -> usize {
         let mut queue = self.queue.lock();
         let waiting = queue.bytes.len();
@@ -77,18 +76,18 @@ impl Outbox {
         }
         if queue.in_flight + waiting + bytes.len() > MAX_UNSENT_BYTES {
             (queue.bytes, queue.is_closed, queue.has_overflowed) = (Vec::new(), true, true);
-            // As if nothing had been waiting, so that the caller flushes, which evicts.
+            // As if nothing had been waiting, so that the caller flushes, which cuts the connection.
             return 0;
         }
         queue.bytes.extend_from_slice(bytes);
         waiting
     }
 
-    /// Takes nothing after `last_words`. The next flush sends them, and ends the stream.
-    pub fn close(&self, last_words: &[u8]) {
+    /// Nothing can be queued after `final_message`. The next flush sends it, and ends the stream.
+    pub fn close(&self, final_message: &[u8]) {
         let mut queue = self.queue.lock();
         if !std::mem::replace(&mut queue.is_closed, true) {
-            queue.bytes.extend_from_slice(last_words);
+            queue.bytes.extend_from_slice(final_message);
         }
     }
 
@@ -101,36 +100,43 @@ impl Outbox {
     }
 
     /// Cuts the connection, which wakes the threads that are blocked on it.
-    pub fn evict(&self) {
+    pub fn cut(&self) {
         let mut queue = self.queue.lock();
         (queue.bytes, queue.is_closed) = (Vec::new(), true);
         drop(queue);
         let _ = self.socket.shutdown(Shutdown::Both);
     }
 
-    /// Gets the queue on its way. Never blocks, and any thread may call it at any time.
+    /// Closing a socket that has unread input resets it, and the client could lose our final
+    /// message. So this reads until the client closes, or the ServerPinger cuts the connection.
+    pub fn wait_for_client_to_close(&self) {
+        let mut unread = [0; 512];
+        while (&*self.socket).read(&mut unread).is_ok_and(|count| count > 0) {}
+    }
+
+    /// Sends what is queued. It never blocks, and any thread may call it at any time.
     pub fn flush(self: &Arc<Outbox>) {
         let mut queue = self.queue.lock();
         if queue.has_overflowed {
             drop(queue);
-            return self.evict();
+            return self.cut();
         }
-        if queue.turn_is_taken || (queue.bytes.is_empty() && !queue.is_closed) {
+        if queue.is_being_written || (queue.bytes.is_empty() && !queue.is_closed) {
             return;
         }
-        queue.turn_is_taken = true;
+        queue.is_being_written = true;
         drop(queue);
         if self.mode != Mode::Direct || !self.send_directly() {
-            self.pass_turn_to_writer();
+            self.wake_writer();
         }
     }
 
-    /// The fast path, which wakes no thread. Returns false if the socket is full.
+    /// The fast path, which wakes no thread. Recalls false if the socket is full.
     fn send_directly(&self) -> bool {
         let mut batch = Vec::new();
         while self.next_batch(&mut batch) {
             let Ok(sent) = send_without_waiting(&self.socket, &batch) else {
-                self.evict();
+                self.cut();
                 continue;
             };
             if sent < batch.len() {
@@ -145,20 +151,20 @@ impl Outbox {
         true
     }
 
-    fn pass_turn_to_writer(self: &Arc<Outbox>) {
+    fn wake_writer(self: &Arc<Outbox>) {
         let writer = self.writer.get_or_init(|| {
-            // There is one turn, so at most one call is ever waiting. It carries the outbox, which
-            // keeps the socket open until the writer has sent the last words.
-            let (writer, turns) = crossbeam_channel::bounded::<Arc<Outbox>>(1);
-            let work = move || turns.iter().for_each(|outbox| outbox.write_until_empty());
+            // Only one thread writes, so the channel never holds more than one message. That is
+            // the outbox itself, which keeps the socket open until the final message is sent.
+            let (writer, calls) = crossbeam_channel::bounded::<Arc<Outbox>>(1);
+            let work = move || calls.iter().for_each(|outbox| outbox.write_until_empty());
             threads::spawn(format!("writer-{}", self.peer.port()), work).ok().map(|_| writer)
         });
         if writer.as_ref().is_none_or(|writer| writer.send(Arc::clone(self)).is_err()) {
-            self.evict();
+            self.cut();
         }
     }
 
-    /// The writer's work. Its writes block, and hold up this client alone.
+    /// The writer thread's work. Its writes block, which delays this client alone.
     fn write_until_empty(&self) {
         let mut batch = Vec::new();
         while self.next_batch(&mut batch) {
@@ -167,15 +173,15 @@ impl Outbox {
                 Mode::Direct | Mode::Writer => (&*self.socket).write_all(&batch),
             };
             if written.is_err() {
-                self.evict();
+                self.cut();
             }
         }
     }
 
-    /// Swaps the batch that has been sent for all that is queued, or returns false.
+    /// Swaps the batch that has been sent for all that is queued, or recalls false.
     ///
-    /// Finding nothing and giving up the turn are one step: between two, another thread could
-    /// queue a message, see the turn taken, and leave it stranded.
+    /// Finding the queue empty and clearing `is_being_written` are one step. Between two steps,
+    /// another thread could queue a message and leave it to us, and nobody would send it.
     fn next_batch(&self, batch: &mut Vec<u8>) -> bool {
         batch.clear();
         batch.shrink_to(KEPT_BYTES);
@@ -185,7 +191,7 @@ impl Outbox {
         if queue.in_flight > 0 {
             return true;
         }
-        queue.turn_is_taken = false;
+        queue.is_being_written = false;
         if queue.is_closed {
             drop(queue);
             let _ = self.socket.shutdown(Shutdown::Write);
@@ -194,7 +200,7 @@ impl Outbox {
     }
 }
 
-/// Returns how many bytes the socket took, which is 0 when it is full.
+/// Recalls how many bytes the socket took, which is 0 when it is full.
 #[cfg(target_os = "linux")]
 fn send_without_waiting(socket: &TcpStream, bytes: &[u8]) -> io::Result<usize> {
     use nix::errno::Errno;

@@ -1,4 +1,3 @@
-use std::io::Read;
 use std::net::TcpListener;
 use std::thread;
 
@@ -72,7 +71,7 @@ fn a_full_socket_holds_up_no_sender_and_a_partial_write_keeps_its_place() {
 }
 
 #[test]
-fn messages_from_many_threads_stay_whole_and_in_order_and_none_is_stranded() {
+fn messages_from_many_threads_stay_whole_and_in_order_and_none_stays_unsent() {
     for mode in MODES {
         let (outbox, mut client) = connected(mode);
         let (threads, each) = (4, 250);
@@ -130,7 +129,7 @@ fn a_client_that_reads_may_take_any_amount() {
 }
 
 #[test]
-fn last_words_follow_the_backlog_and_outlive_the_outbox() {
+fn the_final_message_follows_the_backlog_and_outlives_the_outbox() {
     let short = [Mode::Direct, Mode::Writer, Mode::Split].map(|mode| (mode, 100));
     for (mode, backlog) in short.into_iter().chain(MODES.map(|mode| (mode, MAX_UNSENT_BYTES))) {
         let (outbox, mut client) = connected(mode);

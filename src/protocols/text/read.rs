@@ -1,13 +1,106 @@
-//! From a line to a [`Request`]. Students debug their clients with the refusals made here, so
-//! each says what to send instead.
+//! From bytes to lines, and from a line to a [`Request`].
 
+use std::io::{self, BufRead, BufReader, Read};
+use std::net::{SocketAddr, TcpStream};
 use std::str::FromStr;
 
 use super::code::*;
+use super::write::encode;
 use crate::message::ErrorCode::{Malformed, UnknownCommand};
 use crate::message::sanitize::quoted;
 use crate::message::{Audience, Refusal, Request, Secret};
+use crate::protocols::http_response::Response;
+use crate::protocols::{MAX_MESSAGE_BYTES, Ports, READ_BUFFER_BYTES, too_long};
+use crate::server::ports::canonical;
+use crate::server::{Meaning, Message, Reader};
 
+/// Reads the lines of one connection.
+pub struct TextReader<'a> {
+    input: BufReader<&'a TcpStream>,
+    ports: &'a Ports,
+    is_first_line: bool,
+    /// Whether the rest of a line that was too long is still unread.
+    must_skip_a_line: bool,
+}
+
+impl<'a> TextReader<'a> {
+    pub fn new(socket: &'a TcpStream, ports: &'a Ports) -> TextReader<'a> {
+        let input = BufReader::with_capacity(READ_BUFFER_BYTES, socket);
+        TextReader { input, ports, is_first_line: true, must_skip_a_line: false }
+    }
+
+    fn send_browser_to_web_port(&self) -> io::Result<Meaning> {
+        let host = canonical(self.input.get_ref().local_addr()?).ip();
+        let web = SocketAddr::new(host, self.ports.web.port());
+        let hint = format!("This port is for terminals. Open http://{web}/ instead.");
+        Ok(Meaning::Close(Response::error("400 Bad Request", &hint).to_bytes()))
+    }
+}
+
+impl Reader for TextReader<'_> {
+    fn next_message(&mut self) -> io::Result<Option<Message>> {
+        if std::mem::take(&mut self.must_skip_a_line) {
+            self.input.skip_until(b'\n')?;
+        }
+        let is_first_line = std::mem::take(&mut self.is_first_line);
+        let (meaning, line) = match read_line(&mut self.input)? {
+            Line::Whole(line) | Line::TooLong(line) if is_first_line && is_http(&line) => {
+                (self.send_browser_to_web_port()?, line)
+            }
+            Line::Whole(line) if line.trim_ascii().is_empty() => (Meaning::Ignored, line),
+            Line::Whole(line) => (decode(&line).into(), line),
+            Line::TooLong(start) => {
+                self.must_skip_a_line = true;
+                (Meaning::Invalid(too_long("line")), start)
+            }
+            Line::Unfinished(start) => {
+                let reason = "The input ended in the middle of a line. End every line with LF.";
+                (Meaning::Close(encode(&Malformed.because(reason).into())), start)
+            }
+            Line::End => return Ok(None),
+        };
+        Ok(Some(Message::new(line, meaning)))
+    }
+
+    fn has_another_ready(&mut self) -> bool {
+        !self.must_skip_a_line && self.input.buffer().contains(&b'\n')
+    }
+}
+
+/// What [`read_line`] has found.
+#[derive(Debug, PartialEq, Eq)]
+pub enum Line {
+    /// A whole line, without its LF or CRLF.
+    Whole(Vec<u8>),
+    /// The start of a line that is past the limit. Its rest, with the LF, is still unread.
+    TooLong(Vec<u8>),
+    /// The other side closed in the middle of a line.
+    Unfinished(Vec<u8>),
+    /// The other side closed between two lines.
+    End,
+}
+
+/// Reads one line, however TCP has split it up or joined it to others.
+pub fn read_line(input: &mut impl BufRead) -> io::Result<Line> {
+    let mut line = Vec::new();
+    input.take(MAX_MESSAGE_BYTES as u64 + 1).read_until(b'\n', &mut line)?;
+    if line.ends_with(b"\r") && input.fill_buf()?.starts_with(b"\n") {
+        // The line is exactly as long as the limit, and the limit fell inside its CRLF.
+        input.read_until(b'\n', &mut line)?;
+    }
+    Ok(if line.pop_if(|byte| *byte == b'\n').is_some() {
+        line.pop_if(|byte| *byte == b'\r');
+        Line::Whole(line)
+    } else if line.len() > MAX_MESSAGE_BYTES {
+        Line::TooLong(line)
+    } else if line.is_empty() {
+        Line::End
+    } else {
+        Line::Unfinished(line)
+    })
+}
+
+/// Students debug their clients with the refusals made here, so each says what to send instead.
 pub fn decode(line: &[u8]) -> Result<Request, Refusal> {
     let line = str::from_utf8(line).map_err(|error| {
         let place = error.valid_up_to() + 1;
@@ -34,7 +127,7 @@ pub fn split_code(line: &str) -> (&str, Option<&str>) {
 }
 
 /// Whether a connection's first line comes from a browser that has the wrong port.
-pub fn is_http(line: &[u8]) -> bool {
+fn is_http(line: &[u8]) -> bool {
     let methods = ["GET /", "HEAD /", "POST /", "PUT /", "PATCH /", "DELETE /", "OPTIONS /"];
     methods.iter().any(|method| line.starts_with(method.as_bytes()))
 }

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use super::code::*;
 use crate::game::{Phase, Role, SEATS, Winner};
 use crate::message::{
-    Chat, ErrorCode, Event, Farewell, FinishedGame, LobbyInfo, RunningGame, Scope, Score, SeatView,
+    Chat, CloseReason, ErrorCode, Event, FinishedGame, LobbyInfo, Member, RunningGame, Scope,
+    Score, SeatView,
 };
 
 pub fn encode(event: &Event) -> Vec<u8> {
@@ -20,9 +21,10 @@ pub fn encode(event: &Event) -> Vec<u8> {
         Event::Ping => format!("{SERVER_PING}\n"),
         Event::Pong => format!("{PING_BACK}\n"),
         Event::Prompt(seat) => prompt(seat),
-        Event::Lobbies { lobbies, outside } => lobby_list(lobbies, outside),
+        Event::Lobbies { lobbies, outside } => announcements(lobby_list(lobbies, outside)),
         Event::Members { lobby, .. } => {
-            announcement(&format!("Players in lobby nr. {}:", lobby.id)) + &member_list(lobby)
+            announcement(&format!("Players in lobby nr. {}:", lobby.id))
+                + &announcements(member_list(lobby))
         }
         Event::ChatHistory(chats) if chats.is_empty() => {
             announcement("Nothing has been said in this lobby yet.")
@@ -33,13 +35,13 @@ pub fn encode(event: &Event) -> Vec<u8> {
         }
         Event::Games { running, finished } => game_list(running, finished),
         Event::HighScores(scores) => score_list(scores),
-        Event::Goodbye(farewell) => goodbye(*farewell),
+        Event::Goodbye(reason) => goodbye(*reason),
         Event::Done
         | Event::Reserved(_)
         | Event::YourLobby(_)
         | Event::LobbyChanged(_)
         | Event::LobbyClosed(_)
-        | Event::Boarded { .. }
+        | Event::Ticket(_)
         | Event::Game(_) => String::new(),
     };
     text.into_bytes()
@@ -47,6 +49,10 @@ pub fn encode(event: &Event) -> Vec<u8> {
 
 fn announcement(text: &str) -> String {
     format!("{ANNOUNCEMENT}${text}\n")
+}
+
+fn announcements(lines: Vec<String>) -> String {
+    lines.iter().map(|line| announcement(line)).collect()
 }
 
 fn chat_line(Chat { from, text, scope }: &Chat) -> String {
@@ -71,11 +77,11 @@ fn advice(code: ErrorCode) -> String {
     }
 }
 
-fn goodbye(farewell: Farewell) -> String {
-    let explanation = farewell.explanation().map(announcement).unwrap_or_default();
-    match farewell {
+fn goodbye(reason: CloseReason) -> String {
+    let explanation = reason.explanation().map(announcement).unwrap_or_default();
+    match reason {
         // The confirmation would tell a client not to come back, and this one may resume.
-        Farewell::Silent => explanation,
+        CloseReason::Silent => explanation,
         _ => format!("{explanation}{QUIT_CONFIRMED}\n"),
     }
 }
@@ -92,7 +98,7 @@ fn prompt(seat: &SeatView) -> String {
 
 /// `| Anna: 0 || Ben(ghost): 1 || ... |`, from each seat's name and known role.
 fn train(seats: [(&str, Option<Role>); SEATS]) -> String {
-    let compartment = |(seat, (name, role))| {
+    let entry = |(seat, (name, role))| {
         let mark = match role {
             Some(Role::Ghost) => "(ghost)",
             Some(Role::OriginalGhost) => "(original ghost)",
@@ -101,32 +107,31 @@ fn train(seats: [(&str, Option<Role>); SEATS]) -> String {
         };
         format!("| {name}{mark}: {seat} |")
     };
-    seats.into_iter().enumerate().map(compartment).collect()
+    seats.into_iter().enumerate().map(entry).collect()
 }
 
-fn lobby_list(lobbies: &[LobbyInfo], outside: &[String]) -> String {
-    let mut list = String::new();
+pub fn lobby_list(lobbies: &[LobbyInfo], outside: &[String]) -> Vec<String> {
+    let mut lines = Vec::new();
     if lobbies.is_empty() {
-        list += &announcement("There are no lobbies yet.");
+        lines.push("There are no lobbies yet.".into());
     }
     for lobby in lobbies {
         let is_closed = lobby.is_playing || lobby.members.len() == SEATS;
         let state = if is_closed { "closed" } else { "open" };
-        list += &announcement(&format!("Lobby nr. {}: ({state}) {}", lobby.id, lobby.name));
-        list += &member_list(lobby);
+        lines.push(format!("Lobby nr. {}: ({state}) {}", lobby.id, lobby.name));
+        lines.extend(member_list(lobby));
     }
-    list += &announcement(match outside {
-        [] => "Nobody is outside a lobby.",
-        _ => "Outside any lobby:",
+    lines.push(match outside {
+        [] => "Nobody is outside a lobby.".into(),
+        _ => "Outside any lobby:".into(),
     });
-    list.extend(outside.iter().map(|name| announcement(&format!("  -{name}"))));
-    list
+    lines.extend(outside.iter().map(|name| format!("  -{name}")));
+    lines
 }
 
-fn member_list(lobby: &LobbyInfo) -> String {
-    let mark = |rank| if rank == 0 { " (admin)" } else { "" };
-    let members = lobby.members.iter().enumerate();
-    members.map(|(rank, m)| announcement(&format!("  -{}{}", m.name, mark(rank)))).collect()
+fn member_list(lobby: &LobbyInfo) -> Vec<String> {
+    let mark = |member: &Member| if member.is_admin { " (admin)" } else { "" };
+    lobby.members.iter().map(|member| format!("  -{}{}", member.name, mark(member))).collect()
 }
 
 fn game_list(running: &[RunningGame], finished: &[Arc<FinishedGame>]) -> String {

@@ -1,12 +1,14 @@
 //! The server's command line options.
 
-use std::net::IpAddr;
+use std::io;
+use std::net::{IpAddr, SocketAddr};
 use std::path::PathBuf;
 use std::time::Duration;
 
-use crate::cli::duration::{positive_seconds, seconds};
-use crate::protocols::DEFAULT_PORT;
-use crate::registry::Settings;
+use super::duration::{positive_seconds, seconds};
+use crate::protocols::{DEFAULT_PORT, Ports};
+use crate::registry;
+use crate::server::{HistoryFile, Settings};
 
 pub const DEFAULT_HISTORY: &str = "night-train-history.jsonl";
 
@@ -74,16 +76,41 @@ pub struct Options {
 }
 
 impl Options {
-    pub fn settings(&self, keeps_history: bool) -> Settings {
+    /// The addresses to listen on.
+    pub fn ports(&self) -> io::Result<Ports> {
+        let address = |flag: &str, given: Option<u16>, offset: u16| {
+            let following = if self.port == 0 { Some(0) } else { self.port.checked_add(offset) };
+            let too_high =
+                || io::Error::other(format!("--port is too high. Lower it, or give {flag}."));
+            given.or(following).map(|port| SocketAddr::new(self.bind, port)).ok_or_else(too_high)
+        };
+        Ok(Ports {
+            text: SocketAddr::new(self.bind, self.port),
+            web: address("--web-port", self.web_port, 1)?,
+            rooms: address("--rooms-port", self.rooms_port, 2)?,
+        })
+    }
+
+    pub fn settings(&self) -> Settings {
         Settings {
-            night: self.night_seconds,
-            day: self.day_seconds,
-            min_phase: self.min_phase_seconds,
-            ping: self.ping_seconds,
-            drop_after: self.drop_seconds,
-            hold_for_resume: self.resume_seconds,
-            seed: self.seed,
-            keeps_history,
+            registry: registry::Settings {
+                night: self.night_seconds,
+                day: self.day_seconds,
+                min_phase: self.min_phase_seconds,
+                ping: self.ping_seconds,
+                drop_after: self.drop_seconds,
+                hold_for_resume: self.resume_seconds,
+                seed: self.seed,
+            },
+            history: match &self.history {
+                Some(path) => HistoryFile::Required(path.clone()),
+                None if self.no_history => HistoryFile::None,
+                None => HistoryFile::IfFree(DEFAULT_HISTORY.into()),
+            },
+            max_clients: self.max_clients,
+            rate_limit: self.rate_limit,
+            trace: self.trace,
+            split_writes: self.split_writes,
         }
     }
 }

@@ -16,7 +16,8 @@ const NPC_NAMES: [&str; 12] = [
     "Edith", "Casimir",
 ];
 
-pub(super) struct Table {
+/// A game together with its players.
+pub(super) struct SeatedGame {
     pub id: GameId,
     pub game: Game,
     /// `None` where an NPC sits.
@@ -29,8 +30,13 @@ pub(super) struct Table {
     deadline: Instant,
 }
 
-impl Table {
-    pub fn new(id: GameId, members: &[(ClientId, &str)], mut rng: StdRng, now: Instant) -> Table {
+impl SeatedGame {
+    pub fn new(
+        id: GameId,
+        members: &[(ClientId, &str)],
+        mut rng: StdRng,
+        now: Instant,
+    ) -> SeatedGame {
         let mut npc_names = NPC_NAMES.to_vec();
         npc_names.retain(|npc| members.iter().all(|(_, name)| names::key(name) != names::key(npc)));
         npc_names.shuffle(&mut rng);
@@ -39,7 +45,7 @@ impl Table {
             None => (None, names::with_suffix(npc_names[n], NPC_MARK)),
         });
         seats.shuffle(&mut rng);
-        Table {
+        SeatedGame {
             id,
             game: Game::new(&mut rng),
             players: seats.each_ref().map(|(player, _)| *player),
@@ -80,7 +86,8 @@ impl Table {
             let view = self.game.view(seat);
             if !is_night
                 && view.own_role().is_on_train()
-                && let Some(suspect) = view.vote.or_else(|| npc::scapegoat(&view, &mut self.rng))
+                && let Some(suspect) =
+                    view.vote.or_else(|| npc::false_suspect(&view, &mut self.rng))
             {
                 let heard_noise = view.heard_noise_last_night();
                 let line = npc::explain(seat, heard_noise, &self.names[suspect], &mut self.rng);
@@ -128,7 +135,7 @@ impl Table {
 
     pub fn record(&self, lobby: LobbyLabel) -> Record {
         let finished_at = humantime::format_rfc3339_seconds(SystemTime::now()).to_string();
-        let sitters = self.names.each_ref().map(|name| (name.clone(), name.ends_with(NPC_MARK)));
-        self.game.record(self.id, finished_at, lobby, sitters)
+        let players = self.names.each_ref().map(|name| (name.clone(), name.ends_with(NPC_MARK)));
+        self.game.record(self.id, finished_at, lobby, players)
     }
 }

@@ -4,10 +4,10 @@ use std::io::{self, IsTerminal, Write};
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::hub::Hub;
-use super::{Server, threads};
 use crate::message::sanitize::{is_blank, quoted};
 use crate::protocols::text;
+use crate::server::SharedRegistry;
+use crate::server::limits::threads;
 
 const HELP: &str = "\
 who         everyone who is logged in
@@ -17,12 +17,12 @@ kick NAME   removes a player from the server
 help        this list; Ctrl-C stops the server";
 
 /// Starts the console if stdin is a terminal, and returns whether it did.
-pub fn start(server: &Server) -> bool {
-    let hub = Arc::clone(&server.context.hub);
-    io::stdin().is_terminal() && threads::spawn("teacher".into(), move || run(&hub)).is_ok()
+pub fn start(shared: &Arc<SharedRegistry>) -> bool {
+    let shared = Arc::clone(shared);
+    io::stdin().is_terminal() && threads::spawn("teacher".into(), move || run(&shared)).is_ok()
 }
 
-fn run(hub: &Arc<Hub>) {
+fn run(shared: &SharedRegistry) {
     // A background job that reads its terminal is stopped, and the whole server with it.
     // With this signal blocked, the read fails instead.
     #[cfg(unix)]
@@ -32,30 +32,25 @@ fn run(hub: &Arc<Hub>) {
         match io::stdin().read_line(&mut line) {
             Ok(0) => return,
             Ok(_) if line.trim().is_empty() => {}
-            Ok(_) => drop(writeln!(io::stdout(), "{}", obey(hub, line.trim()))),
+            Ok(_) => drop(writeln!(io::stdout(), "{}", obey(shared, line.trim()))),
             // We may be brought to the foreground later.
             Err(_) => std::thread::sleep(Duration::from_millis(500)),
         }
     }
 }
 
-fn obey(hub: &Arc<Hub>, line: &str) -> String {
+fn obey(shared: &SharedRegistry, line: &str) -> String {
     let (command, argument) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
     match (command.to_lowercase().as_str(), argument.trim()) {
-        ("who", _) => who(hub),
-        ("lobbies", _) => {
-            let list = text::encode(&hub.update(|registry| registry.list_lobbies()));
-            let list = String::from_utf8_lossy(&list);
-            let lines: Vec<&str> = list.lines().filter_map(|l| text::split_code(l).1).collect();
-            lines.join("\n")
-        }
+        ("who", _) => who(shared),
+        ("lobbies", _) => lobbies(shared),
         ("say", text) if is_blank(text) => "Say what? For example: say Five minutes left".into(),
         ("say", text) => {
-            hub.update(|registry| registry.say_as_teacher(text));
+            shared.update(|registry| registry.say_as_teacher(text));
             "Said.".into()
         }
         ("kick", "") => "Kick whom? For example: kick Anna".into(),
-        ("kick", name) => match hub.update(|registry| registry.kick(name)) {
+        ("kick", name) => match shared.update(|registry| registry.kick(name)) {
             Some(name) => format!("Kicked {name}."),
             None => format!("Nobody is called {}. Type who for the names.", quoted(name)),
         },
@@ -64,8 +59,8 @@ fn obey(hub: &Arc<Hub>, line: &str) -> String {
     }
 }
 
-fn who(hub: &Arc<Hub>) -> String {
-    let roster = hub.update(|registry| registry.roster());
+fn who(shared: &SharedRegistry) -> String {
+    let roster = shared.update(|registry| registry.roster());
     let mut list = format!("{} logged in", roster.len());
     for (name, lobby, is_connected) in roster {
         let place = lobby.map_or("no lobby".into(), |lobby| format!("lobby {lobby}"));
@@ -73,4 +68,10 @@ fn who(hub: &Arc<Hub>) -> String {
         list += &format!("\n  {name} ({place}{mark})");
     }
     list
+}
+
+fn lobbies(shared: &SharedRegistry) -> String {
+    let (lobbies, outside) =
+        shared.update(|registry| (registry.lobby_list(), registry.names_outside_lobbies()));
+    text::lobby_list(&lobbies, &outside).join("\n")
 }

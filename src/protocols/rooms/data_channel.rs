@@ -1,0 +1,118 @@
+//! The game over UDP: what a datagram does in the registry, and where each seat's states go.
+
+use std::collections::HashMap;
+use std::net::{SocketAddr, UdpSocket};
+use std::sync::Arc;
+
+use parking_lot::Mutex;
+
+use super::datagram::{Call, State, Vote};
+use super::trace;
+use crate::message::{SeatView, Secret};
+use crate::registry::{ClientId, Registry};
+use crate::server::trace::{Direction, LogLine};
+use crate::server::{AfterUnlock, SharedRegistry};
+
+pub struct DataChannel {
+    pub registry: Arc<SharedRegistry>,
+    /// Only ever locked while the registry is, so nobody waits for it.
+    peers: Mutex<HashMap<ClientId, Peer>>,
+}
+
+/// A client that has called with its ticket.
+struct Peer {
+    ticket: Secret,
+    socket: Arc<UdpSocket>,
+    address: SocketAddr,
+    sequence: u32,
+    last_seen: Option<Vote>,
+    last_counted: Option<Vote>,
+}
+
+impl DataChannel {
+    pub fn new(registry: &Arc<SharedRegistry>) -> Arc<DataChannel> {
+        Arc::new(DataChannel { registry: Arc::clone(registry), peers: Mutex::default() })
+    }
+
+    /// Answers a datagram that came in on `socket`, if it has a valid ticket.
+    pub fn answer(&self, socket: &Arc<UdpSocket>, from: SocketAddr, datagram: &[u8]) {
+        let mut unsent = AfterUnlock::default();
+        if self.registry.settings.trace {
+            unsent.log_lines.push(LogLine::traced(from, Direction::In, &trace::call(datagram)));
+        }
+        if let Some(call) = Call::decode(datagram) {
+            self.registry.update_without_flush(&mut unsent, |registry, unsent| {
+                self.answer_call(registry, call, socket, from, unsent)
+            });
+        }
+        unsent.flush();
+    }
+
+    fn answer_call(
+        &self,
+        registry: &mut Registry,
+        Call { ticket, vote }: Call,
+        socket: &Arc<UdpSocket>,
+        address: SocketAddr,
+        unsent: &mut AfterUnlock,
+    ) -> Option<()> {
+        let client = registry.ticket_holder(ticket)?;
+        let view = registry.view_of(client)?;
+        registry.note_sign_of_life(client);
+
+        let mut peers = self.peers.lock();
+        if !peers.contains_key(&client) {
+            peers.retain(|_, peer| registry.ticket_holder(peer.ticket).is_some());
+        }
+        let peer = peers.entry(client).or_insert_with(|| {
+            let socket = Arc::clone(socket);
+            Peer { ticket, socket, address, sequence: 0, last_seen: None, last_counted: None }
+        });
+        (peer.socket, peer.address) = (Arc::clone(socket), address);
+
+        if let Some(vote) = vote.filter(|vote| vote.turn == view.view.turn && peer.is_new(vote)) {
+            peer.last_seen = Some(vote);
+            match registry.vote(client, None, vote.seat.into()) {
+                // The vote changes the seat's view, and that state will be the answer.
+                Ok(_) => {
+                    peer.last_counted = Some(vote);
+                    return Some(());
+                }
+                // A `ko` would be taken for the response to a request on TCP.
+                Err(refusal) => registry.tell_player(client, refusal.reason),
+            }
+        }
+        self.queue_state(peer, &view, unsent);
+        Some(())
+    }
+
+    /// Sends a client its new view, if it has called with its ticket.
+    pub fn send_state(&self, client: ClientId, view: &SeatView, unsent: &mut AfterUnlock) {
+        if let Some(peer) = self.peers.lock().get_mut(&client) {
+            self.queue_state(peer, view, unsent);
+        }
+    }
+
+    /// A client with a new ticket has to call again.
+    pub fn forget(&self, client: ClientId) {
+        self.peers.lock().remove(&client);
+    }
+
+    fn queue_state(&self, peer: &mut Peer, view: &SeatView, unsent: &mut AfterUnlock) {
+        peer.sequence = peer.sequence.wrapping_add(1);
+        let datagram = State::new(peer.sequence, view).encode();
+        if self.registry.settings.trace {
+            let text = trace::state(&datagram);
+            unsent.log_lines.push(LogLine::traced(peer.address, Direction::Out, &text));
+        }
+        unsent.datagrams.push((Arc::clone(&peer.socket), peer.address, datagram));
+    }
+}
+
+impl Peer {
+    /// False for a repeat, and for a vote that arrives after a newer one.
+    fn is_new(&self, vote: &Vote) -> bool {
+        let is_newer = |counted: Vote| counted.turn == vote.turn && counted.counter > vote.counter;
+        self.last_seen != Some(*vote) && !self.last_counted.is_some_and(is_newer)
+    }
+}

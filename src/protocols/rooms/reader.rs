@@ -1,0 +1,44 @@
+//! Reads the frames of one connection.
+
+use std::io::{self, BufReader};
+use std::net::TcpStream;
+
+use super::codec::{decode, ko};
+use super::frame::read_body;
+use crate::message::ErrorCode::TooLong;
+use crate::protocols::{MAX_MESSAGE_BYTES, READ_BUFFER_BYTES};
+use crate::server::{Meaning, Message, Reader};
+
+pub struct RoomsReader<'a> {
+    input: BufReader<&'a TcpStream>,
+}
+
+impl RoomsReader<'_> {
+    pub fn new(socket: &TcpStream) -> RoomsReader<'_> {
+        RoomsReader { input: BufReader::with_capacity(READ_BUFFER_BYTES, socket) }
+    }
+}
+
+impl Reader for RoomsReader<'_> {
+    fn next_message(&mut self) -> io::Result<Option<Message>> {
+        let mut message = match read_body(&mut self.input, MAX_MESSAGE_BYTES)? {
+            Ok(body) => {
+                let frame = [&(body.len() as u32).to_be_bytes()[..], &body].concat();
+                Message::new(frame, decode(&body).into())
+            }
+            Err(length) => {
+                let reason =
+                    format!("The length {length} is past the 8 KiB limit. Is it big-endian?");
+                Message::new(length.to_be_bytes(), Meaning::Close(ko(&TooLong.because(reason))))
+            }
+        };
+        // A client matches responses to requests by counting them.
+        message.label.needs_answer = true;
+        Ok(Some(message))
+    }
+
+    fn has_another_ready(&mut self) -> bool {
+        let buffered = self.input.buffer().split_first_chunk();
+        buffered.is_some_and(|(length, body)| body.len() >= u32::from_be_bytes(*length) as usize)
+    }
+}

@@ -1,0 +1,59 @@
+//! Work that is listed while the registry is locked, and done after it is unlocked.
+
+use std::net::{SocketAddr, UdpSocket};
+use std::sync::Arc;
+
+use super::outbox::Outbox;
+use super::trace::LogLine;
+
+/// Small requests can have large answers, so a batch ends long before it could fill an outbox.
+const MAX_BATCH_BYTES: usize = 64 * 1024;
+
+/// One thread's list of what could block: writes to sockets, and lines for the log.
+#[derive(Default)]
+pub struct AfterUnlock {
+    pub(super) outboxes: Vec<Arc<Outbox>>,
+    pub datagrams: Vec<(Arc<UdpSocket>, SocketAddr, Vec<u8>)>,
+    pub log_lines: Vec<LogLine>,
+    is_large: bool,
+}
+
+impl AfterUnlock {
+    /// Adds `bytes` to an outbox, and remembers to flush it.
+    pub(super) fn queue(&mut self, outbox: &Arc<Outbox>, bytes: &[u8]) {
+        let waiting = outbox.queue(bytes);
+        let is_large = waiting + bytes.len() > MAX_BATCH_BYTES;
+        // If bytes were already waiting, the thread that queued those will flush ours too. We help
+        // to flush only if that thread has fallen behind.
+        if waiting == 0 || is_large {
+            self.outboxes.push(Arc::clone(outbox));
+        }
+        self.is_large |= is_large;
+    }
+
+    /// Whether it is time to flush, even if more requests are waiting.
+    pub fn is_large(&self) -> bool {
+        self.is_large
+    }
+
+    /// Does the work. Never call this while the registry is locked.
+    pub fn flush(&mut self) {
+        let AfterUnlock { outboxes, datagrams, log_lines, .. } = std::mem::take(self);
+        if outboxes.len() > 1 {
+            // A write costs about the same for one message as for many. So handlers that are
+            // waiting for a core may add theirs first. If there are none, this returns at once.
+            std::thread::yield_now();
+        }
+        for outbox in outboxes {
+            outbox.flush();
+        }
+        for (socket, address, datagram) in datagrams {
+            // A datagram that cannot be sent is like one that is lost: the client asks again.
+            let _ = socket.send_to(&datagram, address);
+        }
+        // The log comes last, so that a slow terminal does not delay the clients.
+        for LogLine { target, level, text } in log_lines {
+            log::log!(target: target, level, "{text}");
+        }
+    }
+}

@@ -1,0 +1,213 @@
+//! The registry behind its mutex, and the way from its events to the clients' outboxes.
+//!
+//! **The lock rule:** nothing blocks while the lock is held: no socket, no file, no log line.
+//! Under the lock, events are only queued, so every client sees them in the same order. Whatever
+//! could block is listed in an [`AfterUnlock`].
+
+use std::collections::BTreeMap;
+use std::io;
+use std::net::TcpStream;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use crossbeam_channel::Sender;
+use log::Level;
+use parking_lot::{Mutex, MutexGuard};
+
+use super::after_unlock::AfterUnlock;
+use super::connection::Connection;
+use super::limits::{Lingering, LogBudget};
+use super::outbox::Outbox;
+use super::protocol::{Meaning, Message, Protocol};
+use super::settings::Settings;
+use super::trace::Direction;
+use crate::game::Record;
+use crate::message::Event;
+use crate::registry::{ClientId, Effect, Registry};
+
+/// The one mutex that all threads share, with the registry inside. No guard leaves this file.
+pub struct SharedRegistry {
+    state: Mutex<State>,
+    pub settings: Settings,
+}
+
+/// Everything that the mutex protects.
+struct State {
+    registry: Registry,
+    connections: BTreeMap<ClientId, Connection>,
+    lingering: Lingering,
+    log_budget: LogBudget,
+    /// `None` once the server has shut down, which ends the threads at the other ends.
+    channels: Option<Channels>,
+}
+
+/// The ways to the threads that work for all lobbies. Sending on these never blocks.
+pub struct Channels {
+    pub wake_clock: Sender<()>,
+    pub save_game: Sender<Record>,
+}
+
+impl SharedRegistry {
+    pub fn new(registry: Registry, channels: Channels, settings: Settings) -> SharedRegistry {
+        let state = State {
+            registry,
+            connections: BTreeMap::new(),
+            lingering: Lingering::default(),
+            log_budget: LogBudget::default(),
+            channels: Some(channels),
+        };
+        SharedRegistry { state: Mutex::new(state), settings }
+    }
+
+    /// Carries out one message from a client. The caller must flush `unsent` later.
+    pub fn handle(&self, client: ClientId, message: Message, unsent: &mut AfterUnlock) {
+        let mut state = self.lock();
+        // Messages can still be on their way when a connection has been closed.
+        let Some(connection) = state.connections.get(&client) else { return };
+        connection.trace(Direction::In, &message.bytes, unsent);
+        match message.meaning {
+            Meaning::Request(request) => state.registry.handle(client, request, message.label),
+            Meaning::Invalid(refusal) => state.registry.refuse(client, refusal, message.label),
+            Meaning::Reply(bytes) => {
+                connection.queue(&bytes, unsent);
+                state.registry.note_sign_of_life(client);
+            }
+            Meaning::Close(final_message) => state.close(client, &final_message, unsent),
+            Meaning::Ignored => {}
+        }
+        state.carry_out_effects(unsent);
+    } // The lock is released here, when `state` is dropped.
+
+    /// For threads that serve no client: runs `change` under the lock, then sends what it caused.
+    pub fn update<T>(&self, change: impl FnOnce(&mut Registry) -> T) -> T {
+        let mut unsent = AfterUnlock::default();
+        let outcome = self.update_without_flush(&mut unsent, |registry, _| change(registry));
+        unsent.flush();
+        outcome
+    }
+
+    pub fn update_without_flush<T>(
+        &self,
+        unsent: &mut AfterUnlock,
+        change: impl FnOnce(&mut Registry, &mut AfterUnlock) -> T,
+    ) -> T {
+        let mut state = self.lock();
+        let outcome = change(&mut state.registry, unsent);
+        state.carry_out_effects(unsent);
+        outcome
+    }
+
+    /// Adds a new client. It fails if the server has shut down.
+    pub fn connect(
+        &self,
+        socket: &Arc<TcpStream>,
+        protocol: &Arc<dyn Protocol>,
+    ) -> io::Result<(ClientId, Arc<Outbox>)> {
+        let connection = Connection::new(socket, protocol, &self.settings)?;
+        let outbox = Arc::clone(&connection.outbox);
+        let mut state = self.lock();
+        state.channels.as_ref().ok_or(io::ErrorKind::ConnectionAborted)?;
+        let client = state.registry.connect();
+        if protocol.has_live_lobby_list() {
+            state.registry.subscribe_to_lobby_list(client);
+        }
+        state.connections.insert(client, connection);
+        Ok((client, outbox))
+    }
+
+    /// Tells the registry that a client's socket is gone.
+    pub fn disconnect(&self, client: ClientId, unsent: &mut AfterUnlock) {
+        let mut state = self.lock();
+        if let Some(Connection { outbox, .. }) = state.connections.get(&client)
+            && outbox.has_overflowed()
+        {
+            let who = state.registry.name_of(client).unwrap_or_else(|| outbox.peer.to_string());
+            let text = format!("Disconnected {who}: it does not read, and 1 MiB is waiting unsent");
+            state.registry.warn(text);
+        }
+        state.close(client, &[], unsent);
+        state.registry.lose_socket(client);
+        state.carry_out_effects(unsent);
+    }
+
+    /// Logs a warning that clients can cause at will, unless there have been too many.
+    pub fn warn(&self, text: String) {
+        self.update(|registry| registry.warn(text));
+    }
+
+    /// Cuts the connections that we closed at least `time` ago, and whose clients have not closed.
+    pub fn cut_lingering_connections(&self, time: Duration) {
+        let overdue = self.lock().lingering.take_older_than(time);
+        overdue.iter().for_each(|outbox| outbox.cut());
+    }
+
+    pub fn shut_down(&self) {
+        let mut unsent = AfterUnlock::default();
+        let mut state = self.lock();
+        state.registry.shut_down();
+        state.carry_out_effects(&mut unsent);
+        state.channels = None;
+        drop(state);
+        unsent.flush();
+    }
+
+    pub fn is_shut_down(&self) -> bool {
+        self.lock().channels.is_none()
+    }
+
+    #[cfg(test)]
+    pub fn is_locked(&self) -> bool {
+        self.state.is_locked()
+    }
+
+    fn lock(&self) -> MutexGuard<'_, State> {
+        let mut state = self.state.lock();
+        state.registry.set_time(Instant::now());
+        state
+    }
+}
+
+impl State {
+    fn carry_out_effects(&mut self, unsent: &mut AfterUnlock) {
+        for effect in self.registry.take_effects() {
+            match (effect, &self.channels) {
+                (Effect::Send { to, event }, _) => self.deliver(&to, &event, unsent),
+                (Effect::Close(client, why), _) => {
+                    let connection = self.connections.get(&client);
+                    let goodbye = connection.map(|c| c.protocol.encode(&Event::Goodbye(why)));
+                    self.close(client, &goodbye.unwrap_or_default(), unsent);
+                }
+                (Effect::Log(text), _) => self.log_budget.add(Level::Info, text, unsent),
+                (Effect::Warn(text), _) => self.log_budget.add(Level::Warn, text, unsent),
+                (Effect::WakeClock, Some(channels)) => _ = channels.wake_clock.try_send(()),
+                (Effect::Save(record), Some(channels)) => _ = channels.save_game.send(*record),
+                (Effect::WakeClock | Effect::Save(_), None) => {}
+            }
+        }
+    }
+
+    /// Encodes `event` once for each protocol, and queues it for each recipient.
+    fn deliver(&self, to: &[ClientId], event: &Event, unsent: &mut AfterUnlock) {
+        let mut encodings: Vec<(&Arc<dyn Protocol>, Vec<u8>)> = Vec::new();
+        unsent.outboxes.reserve(to.len());
+        for &client in to {
+            // A client that is held for a resume has no connection.
+            let Some(connection) = self.connections.get(&client) else { continue };
+            let Connection { protocol, outbox, .. } = connection;
+            let known = encodings.iter().position(|(other, _)| Arc::ptr_eq(other, protocol));
+            let index = known.unwrap_or_else(|| {
+                encodings.push((protocol, protocol.encode(event)));
+                encodings.len() - 1
+            });
+            connection.queue(&encodings[index].1, unsent);
+            connection.queue(&protocol.encode_for(client, &outbox.socket, event, unsent), unsent);
+        }
+    }
+
+    fn close(&mut self, client: ClientId, final_message: &[u8], unsent: &mut AfterUnlock) {
+        if let Some(connection) = self.connections.remove(&client) {
+            self.lingering.add(&connection.outbox);
+            connection.close(final_message, unsent);
+        }
+    }
+}

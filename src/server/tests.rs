@@ -1,0 +1,160 @@
+//! What only a test inside the server can cause or see: a panic, a lack of threads, the lock.
+
+use std::io::{BufRead, BufReader, Write};
+use std::net::TcpStream;
+use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
+
+use super::limits::threads::ALLOWED;
+use super::trace::Direction;
+use super::*;
+use crate::message::{Audience, ErrorCode, Event, Request};
+use crate::samples::registry_settings;
+
+const TIMEOUT: Duration = Duration::from_secs(20);
+
+/// A protocol for tests. Each line is a request, and each event is sent as its `Debug` form.
+struct DebugLines {
+    registry: Arc<SharedRegistry>,
+    has_encoded_without_the_lock: Arc<AtomicBool>,
+}
+
+impl Protocol for DebugLines {
+    fn name(&self) -> &'static str {
+        "debug"
+    }
+
+    fn open<'a>(&'a self, socket: &'a TcpStream) -> io::Result<Option<Box<dyn Reader + 'a>>> {
+        Ok(Some(Box::new(BufReader::new(socket))))
+    }
+
+    fn encode(&self, event: &Event) -> Vec<u8> {
+        self.has_encoded_without_the_lock.fetch_or(!self.registry.is_locked(), SeqCst);
+        let line = format!("{event:?}\n");
+        assert!(!line.contains("panic under the lock"));
+        line.into_bytes()
+    }
+
+    fn describe(&self, _: Direction, _: &[u8]) -> Vec<String> {
+        Vec::new()
+    }
+}
+
+impl Reader for BufReader<&TcpStream> {
+    fn next_message(&mut self) -> io::Result<Option<Message>> {
+        let Some(line) = self.lines().next().transpose()? else { return Ok(None) };
+        assert_ne!(line, "panic in the reader");
+        let request = match line.split_once(' ') {
+            Some(("login", name)) => Ok(Request::Login { name: name.into(), wants_token: false }),
+            Some(("say", text)) => Ok(Request::Chat { audience: Audience::All, text: text.into() }),
+            _ => Err(ErrorCode::UnknownCommand.because("Unknown.")),
+        };
+        Ok(Some(Message::new(line, request.into())))
+    }
+
+    fn has_another_ready(&mut self) -> bool {
+        false
+    }
+}
+
+fn settings() -> Settings {
+    Settings {
+        registry: registry_settings(),
+        history: HistoryFile::None,
+        max_clients: 10,
+        rate_limit: 1,
+        trace: false,
+        split_writes: false,
+    }
+}
+
+/// Also returns its address, and whether it has ever encoded an event without the lock.
+fn start(settings: Settings) -> io::Result<(Server, SocketAddr, Arc<AtomicBool>)> {
+    let mut server = Server::start(settings)?;
+    let socket = TcpListener::bind("127.0.0.1:0")?;
+    let (address, flag) = (socket.local_addr()?, Arc::default());
+    let registry = Arc::clone(&server.registry);
+    server
+        .serve(socket, DebugLines { registry, has_encoded_without_the_lock: Arc::clone(&flag) })?;
+    Ok((server, address, flag))
+}
+
+struct Client(BufReader<TcpStream>);
+
+impl Client {
+    fn connect(address: SocketAddr) -> Client {
+        let socket = TcpStream::connect(address).unwrap();
+        socket.set_read_timeout(Some(TIMEOUT)).unwrap();
+        Client(BufReader::new(socket))
+    }
+
+    fn send(&mut self, lines: &str) -> &mut Client {
+        self.0.get_mut().write_all(format!("{lines}\n").as_bytes()).unwrap();
+        self
+    }
+
+    #[track_caller]
+    fn expect(&mut self, part: &str) {
+        assert!((&mut self.0).lines().any(|line| line.unwrap().contains(part)), "no {part}");
+    }
+}
+
+#[test]
+fn every_kind_of_refusal_is_queued_under_the_lock_so_no_broadcast_can_overtake_it() {
+    let (_server, address, has_encoded_without_the_lock) = start(settings()).unwrap();
+    let mut anna = Client::connect(address);
+    anna.send("nonsense").expect("UnknownCommand");
+    anna.send("say hello").expect("NotLoggedIn");
+    anna.send(&["say hello"; 30].join("\n")).expect("TooFast");
+    assert!(!has_encoded_without_the_lock.load(SeqCst));
+}
+
+#[test]
+fn a_panic_removes_its_own_client_and_the_others_go_on() {
+    for cause in ["panic in the reader", "say panic under the lock"] {
+        let (_server, address, _) = start(settings()).unwrap();
+        let [mut anna, mut ben] = [(); 2].map(|()| Client::connect(address));
+        anna.send("login Anna").expect("Anna has joined");
+        ben.send("login Ben").send(cause);
+        anna.expect("Ben has left the server");
+        anna.send("say still here").expect("still here");
+    }
+}
+
+#[test]
+fn a_thread_that_all_clients_need_starts_again_after_a_panic() {
+    let (sender, receiver) = crossbeam_channel::unbounded();
+    let is_first_call = AtomicBool::new(true);
+    let work = move || {
+        assert!(!is_first_call.swap(false, SeqCst));
+        sender.send(()).unwrap();
+    };
+    limits::threads::spawn_service("test", work).unwrap();
+    receiver.recv_timeout(TIMEOUT).unwrap();
+}
+
+#[test]
+fn a_game_needs_no_new_thread_so_it_ends_when_none_can_be_started() {
+    let mut settings = settings();
+    (settings.registry.night, settings.registry.day) = (Duration::ZERO, Duration::ZERO);
+    let (server, address, _) = start(settings).unwrap();
+    let mut anna = Client::connect(address);
+    anna.send("login Anna").expect("Anna has joined");
+    // The writer thread of other systems than Linux runs by now.
+    ALLOWED.set(0);
+    server.registry.update(|registry| {
+        registry.handle(1, Request::CreateLobby { name: String::new() }, Default::default());
+        registry.handle(1, Request::StartGame { lobby: None }, Default::default());
+    });
+    anna.expect("phase: Over");
+}
+
+#[test]
+fn a_start_that_fails_at_any_thread_frees_the_history_file() {
+    let folder = tempfile::tempdir().unwrap();
+    let history = HistoryFile::Required(folder.path().join("games"));
+    let failures = (0..).map_while(|threads| {
+        ALLOWED.set(threads);
+        start(Settings { history: history.clone(), ..settings() }).err().map(|error| error.kind())
+    });
+    assert_eq!(Vec::from_iter(failures.take(9)), [io::ErrorKind::OutOfMemory; 4]);
+}
