@@ -1,13 +1,16 @@
 //! The command line: the entry points of the binary and of the examples.
 
+mod check;
+mod checking;
 mod client;
 pub(crate) mod duration;
-#[allow(dead_code)]
 mod interrupt;
 mod logging;
+mod mark;
 mod options;
 mod serve;
 pub(crate) mod server;
+mod stages;
 mod terminal;
 
 use std::io::{self, Write};
@@ -16,7 +19,6 @@ use std::process::ExitCode;
 use clap::{Parser, Subcommand};
 
 use crate::client::{rooms, text};
-use crate::course::check;
 use crate::game::simulate;
 use options::Options;
 
@@ -53,6 +55,10 @@ enum Command {
     },
     /// Tests any server of the text protocol against PROTOCOL.txt
     Check(check::Options),
+    /// Lists the stages of the course, or prints the lesson of one
+    Stages(stages::Options),
+    /// Checks a folder of submissions, and writes marks and reports
+    Mark(mark::Options),
     /// Lets NPCs play each other, and prints how often the humans win
     Simulate {
         /// Games for each pairing of strategies
@@ -80,6 +86,8 @@ pub fn main() -> ExitCode {
             exit_code(rooms::run(&options.settings()))
         }
         Some(Command::Check(options)) => check::main(&options),
+        Some(Command::Stages(options)) => stages::main(&options),
+        Some(Command::Mark(options)) => mark::main(&options),
         Some(Command::Simulate { games, seed }) => {
             exit_code(io::stdout().write_all(simulate::report(games, seed).as_bytes()))
         }

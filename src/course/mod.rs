@@ -1,5 +1,15 @@
 //! Everything that judges other people's programs.
+//!
+//! `stages` describes a course, and a `plan` picks its cases. `run` takes a `program` through them
+//! with a checker, such as `check`. The `results` then go to `report`, or to `mark` for a class.
 
 pub mod check;
+pub mod mark;
+pub mod plan;
 #[allow(dead_code, unused_imports)]
 pub mod program;
+pub mod report;
+pub mod results;
+pub mod run;
+pub mod stages;
+pub mod transcript;

@@ -191,7 +191,7 @@ fn a_hung_server_fails_one_case_and_the_rest_are_not_run() {
     let hung = Mock::start(|mut socket| _ = io::copy(&mut socket, &mut io::sink()));
     let run = check(hung.address, &["--timeout", "0.1"]);
     run.shows(1, &["The server hangs", "nothing within 0.1 s", "0 passed, 1 failed"]);
-    run.shows(1, &["Not run, because the server was lost in login_grants_the_name."]);
+    run.shows(1, &["Not run, because the server was lost in cping_is_answered."]);
     run.shows(1, &["No game went past its first night."]);
 }
 
@@ -280,7 +280,7 @@ fn a_flood_that_never_ends_does_not_hold_the_checker_up() {
 fn only_takes_a_name_a_part_of_one_or_a_section() {
     let names = |pattern| list(&["--only", pattern]).into_iter().map(|[_, _, name]| name);
     assert!(names("join").eq(["join"]));
-    assert!(names("utf8").eq(["utf8_text", "utf8_in_pieces", "invalid_utf8"]));
+    assert!(names("utf8").eq(["invalid_utf8", "utf8_text", "utf8_in_pieces"]));
     assert!(names("1.14").eq(["list_members", "list_members_wording"]));
     assert!(list(&["--only", "1.1"]).iter().all(|[section, ..]| section == "1.1"));
 
@@ -294,11 +294,13 @@ fn only_takes_a_name_a_part_of_one_or_a_section() {
 
 #[test]
 fn an_ipv6_address_can_be_checked() {
-    // Not every machine has IPv6.
+    // Not every machine has IPv6. There the address must still be understood, and then fail.
     if TcpListener::bind("[::1]:0").is_ok() {
         let server = support::start(&["--bind", "::1"]);
         check(server.text_address(), &["--only", "join"])
             .shows(0, &["Checking [::1]:", "1 passed"]);
+    } else {
+        check("[::1]:1", &["--only", "join"]).shows(2, &["Cannot connect to [::1]:1: "]);
     }
 }
 

@@ -1,125 +1,150 @@
-//! The conformance checker: it tests any server of the text protocol from outside.
+//! The checker for servers: it tests any server of the text protocol from outside.
 //!
-//! `cases` holds the rules, written in the terms of `harness`. `run` takes them through a server,
-//! and `report` and `junit` say how it went.
+//! `stages` lists the course, and `cases` holds its rules, written in the terms of `harness`.
+//! When a case fails, `health` finds out whether the server still works.
 
 mod cases;
+mod causes;
 mod harness;
-mod junit;
-mod report;
-mod run;
+mod health;
+mod stages;
 
-use std::fs::File;
-use std::io::{self, Write};
-use std::path::PathBuf;
-use std::process::ExitCode;
+use std::io::{self, Read, Write};
+use std::sync::Arc;
 use std::time::Duration;
 
-use crate::cli::duration::positive_seconds;
+use parking_lot::Mutex;
+
+use super::plan::Plan;
+use super::program::{Program, RunningServer};
+use super::results::{Failure, NotStarted, Verdict};
+use super::run::Checker;
+use super::stages::Case;
 use crate::client::address;
-use crate::message::sanitize::quoted;
 use crate::protocols::DEFAULT_PORT;
-use cases::{Case, Pace};
-use harness::Target;
+pub use harness::Timeouts;
+use harness::{Scene, Target};
+use health::Trouble;
+pub use stages::SERVER_COURSE;
 
-#[derive(clap::Args)]
-#[command(
-    after_help = "Exit code: 0 if the server passes, 1 if not, 2 if it could not be checked."
-)]
-pub struct Options {
-    /// The server to check, such as localhost, 10.0.0.7:4000 or [::1]:1873
-    #[arg(value_name = "HOST[:PORT]", required_unless_present = "list")]
-    server: Option<String>,
-    /// Print the cases with their rules, and run none
-    #[arg(long)]
-    list: bool,
-    /// Only the case of this name, or those of this section or with this in their name; repeatable
-    #[arg(long, value_name = "PATTERN")]
-    only: Vec<String>,
-    /// Recommended rules count too
-    #[arg(long)]
-    strict: bool,
-    /// Also play games to their end, which takes minutes
-    #[arg(long)]
-    full_game: bool,
-    /// Write the results to this file as JUnit XML
-    #[arg(long, value_name = "FILE")]
-    junit: Option<PathBuf>,
-    /// Longest wait for an answer
-    #[arg(long, value_name = "SECONDS", default_value = "3", value_parser = positive_seconds)]
-    timeout: Duration,
-    /// Longest wait for the server's first SPING
-    #[arg(long, value_name = "SECONDS", default_value = "65", value_parser = positive_seconds)]
-    ping_timeout: Duration,
-    /// Longest wait for a night or a day to end
-    #[arg(long, value_name = "SECONDS", default_value = "180", value_parser = positive_seconds)]
-    phase_timeout: Duration,
+/// A server that has hung in this many cases in a row is not started again.
+const MAX_HANGS: u32 = 2;
+
+/// Tests one server, which either runs already or is started by the checker.
+pub struct ServerChecker {
+    target: Arc<Target>,
+    /// Set if we have started the server, and so can start it again.
+    server: Option<RunningServer>,
+    history: Mutex<History>,
 }
 
-pub fn main(options: &Options) -> ExitCode {
-    match check(options, &mut io::stdout()) {
-        Ok(true) => ExitCode::SUCCESS,
-        Ok(false) => ExitCode::FAILURE,
-        Err(error) => {
-            if error.kind() != io::ErrorKind::BrokenPipe {
-                let _ = writeln!(io::stderr(), "{error}");
+/// What the earlier cases have done to the server.
+#[derive(Default)]
+struct History {
+    previous_case: Option<&'static str>,
+    /// The case in which it crashed or hung, if it has not been started again since.
+    lost_in: Option<&'static str>,
+    hangs_in_a_row: u32,
+}
+
+impl ServerChecker {
+    /// For a server that is running at `HOST[:PORT]`.
+    pub fn connect(server: &str, plan: &Plan, timeouts: Timeouts) -> io::Result<ServerChecker> {
+        let mut socket = address::connect(server, DEFAULT_PORT)?;
+        let target = Target::new(socket.peer_addr()?, timeouts, plan.is_staged);
+        // A beginner's server may not survive a client that hangs up without a word.
+        socket.set_read_timeout(Some(timeouts.answer.min(Duration::from_secs(1))))?;
+        let _ = socket.write_all(b"QUITR\n").and_then(|()| socket.read_exact(&mut [0; 64]));
+        Ok(ServerChecker { target, server: None, history: Mutex::default() })
+    }
+
+    /// Starts the server, and ends it when the checker is dropped.
+    pub fn start(
+        program: &Program,
+        plan: &Plan,
+        timeouts: Timeouts,
+    ) -> Result<ServerChecker, NotStarted> {
+        let server = RunningServer::start(program, timeouts.start)?;
+        let target = Target::new(server.address(), timeouts, plan.is_staged);
+        target.observed.lock().has_fixed_port = server.note().is_some();
+        Ok(ServerChecker { target, server: Some(server), history: Mutex::default() })
+    }
+
+    fn output(&self) -> String {
+        self.server.as_ref().map(|server| server.process().last_output()).unwrap_or_default()
+    }
+
+    fn find_trouble(&self, has_failed: bool) -> Option<Trouble> {
+        match &self.server {
+            Some(server) => health::of_own_server(&self.target, server.process(), has_failed),
+            None if has_failed => {
+                let previous_case = self.history.lock().previous_case;
+                health::of_other_server(&self.target, previous_case)
             }
-            ExitCode::from(2)
+            None => None,
         }
     }
 }
 
-/// Returns whether the server passes.
-fn check(options: &Options, out: &mut impl Write) -> io::Result<bool> {
-    let chosen = choose(options)?;
-    let Some(server) = options.server.as_deref().filter(|_| !options.list) else {
-        return report::list(out, &chosen).map(|()| true);
-    };
-    // Opened first: a bad path is found at once, and an earlier run's results do not stay behind.
-    let create = |path: &PathBuf| {
-        let explain = |error| io::Error::other(format!("Cannot write {}: {error}", path.display()));
-        File::create(path).map_err(explain)
-    };
-    let mut junit = options.junit.as_ref().map(create).transpose()?;
-    let mut save = |xml: String| junit.as_mut().map_or(Ok(()), |f| f.write_all(xml.as_bytes()));
-
-    let address = match address::connect(server, DEFAULT_PORT).and_then(|s| s.peer_addr()) {
-        Ok(address) => address,
-        Err(error) => return save(junit::no_connection(server, &error)).and(Err(error)),
-    };
-    // A crowd of clients takes more descriptors than some systems start with.
-    let _ = rlimit::increase_nofile_limit(1024);
-
-    writeln!(out, "Checking {address} against PROTOCOL.txt\n")?;
-    let target = Target::new(address, options);
-    let has_picked = !options.only.is_empty();
-    let show = |result: &_| report::case(out, result, has_picked);
-    let results = run::run(&target, &chosen, options.strict, show)?;
-    save(junit::results(server, &results))?;
-    report::summary(out, &results)?;
-    if !options.full_game && !has_picked {
-        writeln!(out, "No game went past its first night. To test the rest, add --full-game.")?;
+impl Checker for ServerChecker {
+    fn note(&self) -> Option<String> {
+        self.server.as_ref()?.note()
     }
-    Ok(!results.iter().any(run::CaseResult::spoils_the_run))
-}
 
-fn choose(options: &Options) -> io::Result<Vec<(&'static Case, Pace)>> {
-    let is_on =
-        |&(_, pace): &(_, Pace)| pace != Pace::FullGame || options.full_game || options.list;
-    for pattern in &options.only {
-        let found: Vec<_> = cases::all().filter(|(case, _)| fits(case, pattern)).collect();
-        if !found.iter().any(is_on) {
-            let cure = if found.is_empty() { "See --list" } else { "Add --full-game" };
-            return Err(io::Error::other(format!("No case fits {}. {cure}.", quoted(pattern))));
+    fn prepare(&mut self) -> Result<(), String> {
+        let history = self.history.get_mut();
+        let Some(case) = history.lost_in else { return Ok(()) };
+        let Some(server) = self.server.as_mut().filter(|_| history.hangs_in_a_row < MAX_HANGS)
+        else {
+            return Err(format!("the server was lost in {case}"));
+        };
+        if let Err(error) = server.restart() {
+            self.server = None;
+            return Err(format!("the server did not start again ({})", error.cause));
+        }
+        history.lost_in = None;
+        self.target.move_to(server.address());
+        Ok(())
+    }
+
+    fn judge(&self, case: &Case) -> Verdict {
+        let earlier_output = self.output();
+        let scene = Scene::new(&self.target);
+        let mut problem = cases::run(case.name, &scene).err();
+        if let Some(step) = problem.as_ref().and_then(|problem| problem.step_given_up()) {
+            return Verdict::NotRun(format!("the checker could not {step} in the cases above"));
+        }
+        if let Some(problem) = &mut problem {
+            scene.diagnose(problem);
+        }
+        let transcript = scene.finish(problem.is_none());
+        let trouble = self.find_trouble(problem.is_some());
+
+        let mut history = self.history.lock();
+        history.previous_case = Some(case.name);
+        let has_hung = trouble.as_ref().is_some_and(|trouble| !trouble.has_died);
+        history.hangs_in_a_row = if has_hung { history.hangs_in_a_row + 1 } else { 0 };
+        let problem = match (problem, &trouble) {
+            (None, None) => return Verdict::Passed,
+            (None, Some(trouble)) => trouble.problem.clone(),
+            (Some(problem), _) => problem,
+        };
+
+        let output = Some(self.output()).filter(|now| trouble.is_some() || *now != earlier_output);
+        let failure = Failure {
+            cause: trouble.as_ref().and_then(|t| t.cause).or(problem.cause).map(String::from),
+            expected: problem.expected,
+            came: problem.came,
+            transcript,
+            output: output.unwrap_or_default().lines().map(String::from).collect(),
+        };
+        match (trouble, problem.failed_step) {
+            (Some(trouble), _) => {
+                history.lost_in = Some(case.name);
+                Verdict::Lost(failure, trouble.description)
+            }
+            (None, Some(step)) => Verdict::NotSetUp(failure, step),
+            (None, None) => Verdict::Failed(failure),
         }
     }
-    let is_wanted = |case| options.only.is_empty() || options.only.iter().any(|p| fits(case, p));
-    Ok(cases::all().filter(is_on).filter(|(case, _)| is_wanted(case)).collect())
-}
-
-fn fits(case: &Case, pattern: &str) -> bool {
-    if cases::all().any(|(case, _)| case.name == pattern) {
-        return case.name == pattern;
-    }
-    case.section == pattern || case.name.contains(pattern)
 }

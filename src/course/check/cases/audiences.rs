@@ -1,21 +1,15 @@
-//! Who hears what.
+//! Stage 7: who hears what, once there are lobbies.
 
-use crate::course::check::harness::ensure;
-use crate::course::check::harness::wanted::*;
+use super::chat::do_no_harm;
+use super::whispers::whispers;
+
+pub const BAD_NUMBERS: &[&[u8]] =
+    &[b"JOINL$seven", b"JOINL$", b"JOINL$-1", b"JOINL$99999999999999999999999", b"JOINL", b"CHATL"];
+pub const NEED_A_LOBBY: &[&[u8]] = &[b"LEAVL", b"LISTP"];
 
 cases! {
-    /// CHATA reaches everyone, in a lobby or not.
-    Required "1.7" chat_crosses_lobbies(s) {
-        let [anna, ben, cleo] = s.players()?;
-        s.lobby([&anna])?;
-        s.lobby([&ben])?;
-        anna.send("CHATA$Good evening");
-        ben.receives(anna.saying("Good evening"))?;
-        cleo.receives(anna.saying("Good evening"))?;
-    }
-
     /// CHATL reaches the sender's lobby as "name: text", the sender included.
-    Required "1.8" lobby_chat_reaches_the_lobby(s) {
+    "1.8" lobby_chat_reaches_the_lobby(s) {
         let [anna, ben] = s.players()?;
         s.lobby([&anna, &ben])?;
         anna.send("CHATL$Between us");
@@ -24,7 +18,7 @@ cases! {
     }
 
     /// CHATL reaches neither another lobby nor those outside.
-    Required "1.8" lobby_chat_stays_inside(s) {
+    "1.8" lobby_chat_stays_inside(s) {
         let [anna, ben, cleo] = s.players()?;
         s.lobby([&anna])?;
         s.lobby([&ben])?;
@@ -33,7 +27,7 @@ cases! {
     }
 
     /// CHATL from a client in no lobby reaches all who are in none, and only them.
-    Required "1.8" lobby_chat_from_outside(s) {
+    "1.8" lobby_chat_from_outside(s) {
         let [anna, ben, cleo] = s.players()?;
         s.lobby([&cleo])?;
         anna.send("CHATL$On the platform");
@@ -42,50 +36,30 @@ cases! {
         cleo.does_not_receive(anna.saying("On the platform"), &anna)?;
     }
 
-    /// The recipient of a whisper gets a CHATM with the sender's name and the text, wherever the
-    /// two are. The sender gets a CHATM with the text.
-    Required "1.9" whisper_reaches_both(s) {
+    /// CHATA reaches everyone, in a lobby or not.
+    "1.7" chat_crosses_lobbies(s) {
+        let [anna, ben, cleo] = s.players()?;
+        s.lobby([&anna])?;
+        s.lobby([&ben])?;
+        anna.send("CHATA$Good evening");
+        ben.receives(anna.saying("Good evening"))?;
+        cleo.receives(anna.saying("Good evening"))?;
+    }
+
+    /// A whisper finds its recipient, wherever the two are.
+    "1.9" whisper_crosses_lobbies(s) {
         let [anna, ben] = s.players()?;
         s.lobby([&ben])?;
-        let text = s.unique("It costs 2$ in ");
-        anna.send(format!("WHISP${}${text}", ben.name));
-        let line = ben.receives(holding("CHATM", &text))?;
-        let expected = format!("Ben's CHATM names its sender, {}", anna.name);
-        ensure(line.text.contains(&anna.name), expected, line.to_string())?;
-        anna.receives(holding("CHATM", &text))?;
+        whispers(s, &anna, &ben, "Psst ")?;
     }
 
-    /// Nobody else gets a whisper.
-    Required "1.9" whisper_is_private(s) {
-        let [anna, ben, cleo] = s.players()?;
-        anna.send(format!("WHISP${}${}", ben.name, s.unique("secret ")));
-        ben.receives(holding("CHATM", &s.unique("secret ")))?;
-        cleo.does_not_receive(mentioning(&s.unique("secret ")), &anna)?;
+    /// A line with a bad or missing number, or a bare CHATL, has no effect, and the next is served.
+    "1.3" bad_number(s) {
+        do_no_harm(s, BAD_NUMBERS)?;
     }
 
-    /// A whisper to a name that nobody has is refused, so it reaches nobody.
-    Required "1.9" whisper_to_nobody(s) {
-        let [anna, ben] = s.players()?;
-        anna.send(format!("WHISP${}${}", s.unique("Zita"), s.unique("secret ")));
-        anna.is_still_served()?;
-        ben.does_not_receive(mentioning(&s.unique("secret ")), &anna)?;
-    }
-
-    /// A whisper reads "sender whispers: text" and "You whispered to name: text". The case of the
-    /// name does not matter.
-    Recommended "1.9" whisper_wording(s) {
-        let [anna, ben] = s.players()?;
-        let whisper = format!("WHISP${}$Psst", ben.name.to_uppercase());
-        anna.asks(whisper, exactly(format!("CHATM$You whispered to {}: Psst", ben.name)))?;
-        ben.receives(exactly(format!("CHATM${} whispers: Psst", anna.name)))?;
-    }
-
-    /// A connection that has not logged in gets no chat and no announcements.
-    Required "1.5" nothing_before_login(s) {
-        let stranger = s.connect("Gita")?;
-        stranger.starts_afresh(&stranger)?;
-        let [anna, ben] = s.players()?;
-        ben.catches_up_with(&anna)?;
-        stranger.does_not_receive(any("CHATM").or(any("CONSM")), &stranger)?;
+    /// What needs a lobby has no effect outside one, and the next line is served.
+    "1.3" not_in_a_lobby(s) {
+        do_no_harm(s, NEED_A_LOBBY)?;
     }
 }

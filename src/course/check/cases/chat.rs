@@ -1,8 +1,15 @@
-//! Chat to everyone, which many later cases use to see what a server has done.
+//! Stage 4: chat to everyone, which many later cases use to see what a server has done.
+
+use super::prelude::*;
+use super::stream::{SHORT_LINES, UNKNOWN_CODES};
+
+pub const BAD_CHAT: &[&[u8]] = &[b"chata$lower case", b"CHAT", b"CHATA", b"CHATA$Gy\xf5z\xf5"];
+/// Each of four clients sends this many lines at once: well within the recommended rate limit.
+const BURST: usize = 60;
 
 cases! {
     /// CHATA reaches the others as "name: text", once.
-    Required "1.7" chat_reaches_the_others(s) {
+    "1.7" chat_reaches_the_others(s) {
         let [anna, ben, cleo] = s.players()?;
         anna.send("CHATA$Good evening");
         ben.receives(anna.saying("Good evening"))?;
@@ -11,7 +18,7 @@ cases! {
     }
 
     /// CHATA also comes back to its sender, once.
-    Required "1.7" chat_reaches_its_sender(s) {
+    "1.7" chat_reaches_its_sender(s) {
         let [anna] = s.players()?;
         anna.send("CHATA$Good evening");
         anna.receives(anna.saying("Good evening"))?;
@@ -19,15 +26,100 @@ cases! {
     }
 
     /// The text arrives as it was sent, with any $ and : in it.
-    Required "1.7" chat_keeps_its_text(s) {
-        let [anna, ben] = s.players()?;
-        anna.send("CHATA$Tea: 2$ a cup, 100% %s $$");
-        ben.receives(anna.saying("Tea: 2$ a cup, 100% %s $$"))?;
+    "1.7" chat_keeps_its_text(s) {
+        let [anna, ben] = chatting(s)?;
+        for (text, cause) in
+            [("Tea: 100% %s", None), ("Tea is 2$ a cup $$", Some(causes::SPLITS_AT_EVERY_DOLLAR))]
+        {
+            anna.send(format!("CHATA${text}"));
+            ben.receives(anna.saying(text)).or_diagnose(|| cause)?;
+        }
     }
 
-    /// In chat a control character becomes a space, and a direction override is dropped.
-    Recommended "1.7" chat_is_made_plain(s) {
-        let [anna] = s.players()?;
-        anna.asks("CHATA$a\x1b[0mb\rc\u{202E}d", anna.saying("a [0mb cd"))?;
+    /// The sixth character is skipped, whatever it is. It can be several bytes long.
+    "1.2" sixth_character_is_skipped(s) {
+        let [anna, ben] = chatting(s)?;
+        for (sixth, text) in [(' ', "space"), ('x', "letter"), ('é', "two bytes")] {
+            anna.send(format!("CHATA{sixth}{text}"));
+            ben.receives(anna.saying(text))?;
+        }
     }
+
+    /// Text is UTF-8.
+    "1.1" utf8_text(s) {
+        let [anna, ben] = chatting(s)?;
+        anna.send("CHATA$Győző, 夜行列車, 👻");
+        ben.receives(anna.saying("Győző, 夜行列車, 👻")).or_blame(causes::NOT_UTF8)?;
+    }
+
+    /// A line can be cut inside a character. Find the LF first, and decode afterwards.
+    "1.1" utf8_in_pieces(s) {
+        let [anna, ben] = chatting(s)?;
+        anna.write_in_pieces(1, "CHATA$Győző 👻\n");
+        ben.receives(anna.saying("Győző 👻")).or_diagnose(|| {
+            ben.send("CHATA$Győző 👻");
+            ben.receives(ben.saying("Győző 👻")).is_ok().then_some(causes::DECODES_EACH_READ)
+        })?;
+    }
+
+    /// Chat lines that arrive in one write are passed on in their order, without any CR.
+    "1.1" chat_keeps_its_order(s) {
+        let [anna, ben] = chatting(s)?;
+        anna.write("CHATA$one\nCHATA$two\r\nCHATA$three\n");
+        for word in ["one", "two", "three"] {
+            let next = starting(format!("CHATM${}: ", anna.name));
+            let line = ben.receives(next.because(&format!("\"{word}\" is next")))?;
+            let expected = format!("Ben's next chat line is \"CHATM${}: {word}\"", anna.name);
+            ensure(anna.saying(word).matches(&line), expected, line.to_string())?;
+            ensure(!line.ended_in_crlf, "no CR in Ben's line", format!("{line}, then CR and LF"))
+                .or_blame(causes::KEEPS_CR)?;
+        }
+    }
+
+    /// A connection that has not logged in gets no chat.
+    "1.5" no_chat_before_login(s) {
+        let (stranger, [anna, _ben]) = (s.connect("Gita")?, chatting(s)?);
+        anna.catches_up_with(&anna)?;
+        stranger.does_not_receive(any("CHATM"), &stranger)?;
+    }
+
+    /// The others notice nothing of a bad line, such as a bare CHATA or chat that is not UTF-8.
+    "1.3" bad_lines_reach_nobody(s) {
+        do_no_harm(s, &[BAD_CHAT, UNKNOWN_CODES, SHORT_LINES].concat())?;
+    }
+
+    /// When several clients chat at the same moment, every line still arrives whole.
+    "1.7" whole_lines_from_many_threads(s) {
+        let [anna, ben] = chatting(s)?;
+        let speakers = [anna, s.player("Cleo")?, s.player("Dora")?, s.player("Emil")?];
+        let texts = Vec::from_iter((0..BURST).map(|n| format!("line {n} {}", "la".repeat(20))));
+        let burst: Vec<String> = texts.iter().map(|text| format!("CHATA${text}")).collect();
+        s.send_at_once(speakers.iter().map(|speaker| (speaker, burst.join("\n"))));
+        for listener in speakers.iter().chain([&ben]) {
+            for (text, speaker) in texts.iter().flat_map(|t| speakers.iter().map(move |s| (t, s))) {
+                listener.receives(speaker.saying(text)).or_blame(causes::MIXED_WRITES)?;
+            }
+        }
+    }
+}
+
+/// Anna and Ben, after plain chat has got from her to him.
+pub fn chatting(s: &Scene) -> Outcome<[Client; 2]> {
+    let [anna, ben] = s.players()?;
+    anna.send("CHATA$Hello");
+    s.target.set_up("chat", || ben.receives(anna.saying("Hello")))?;
+    Ok([anna, ben])
+}
+
+pub fn do_no_harm(s: &Scene, lines: &[&[u8]]) -> Outcome {
+    let [anna, ben] = chatting(s)?;
+    ben.starts_afresh(&anna)?;
+    for line in lines {
+        anna.send(line);
+        anna.send("CHATA$Next line");
+        let next = anna.saying("Next line").because("the line after a bad one is served");
+        ben.receives(next).or_blame(causes::BAD_LINE_IS_FATAL)?;
+        ben.does_not_receive(mentioning(&anna.name).because("a bad line has no effect"), &anna)?;
+    }
+    anna.is_still_served()
 }

@@ -1,112 +1,156 @@
-//! The start of a game and its first night. Six players fill the train, so one is the ghost.
+//! Stage 10: games played to their end.
 
-use crate::course::check::harness::wanted::*;
-use crate::course::check::harness::{SEATS, VoteRequest, ensure};
+use std::time::Instant;
+
+use super::prelude::*;
 
 cases! {
-    /// The admin's STGAM starts the game. The ghost gets GVOTR with its seat and the train.
-    Required "1.15" start_with_six(s) {
-        let players = s.players::<SEATS>()?;
-        s.lobby(&players)?;
-        s.start(&players)?;
+    /// The seat with the most votes is chosen, whoever voted first or last.
+    "1.18" most_votes_win(s) {
+        let (game, _) = s.game()?;
+        let (ghost, [a, b, c, d, e]) = (game.ghost, game.humans);
+        game.vote(&[ghost], a)?;
+        day_begins(&game, &[b, c, d, e], "they are the humans who are left")?;
+        for (voter, accused) in [(b, c), (c, a), (d, a), (e, d)] {
+            game.vote(&[voter], accused)?;
+        }
+        let reason = format!("seat {a}, a ghost, had the most votes and is kicked off");
+        game.asks("GVOTR", &[ghost], &reason).or_diagnose(|| {
+            // If that seat is kicked off on the next day, when all agree, the count is at fault.
+            game.vote(&[ghost, a], b).ok()?;
+            day_begins(&game, &[c, d, e], "").ok()?;
+            game.vote(&[c, d, e], a).ok()?;
+            game.asks("GVOTR", &[ghost, b], "").ok().map(|_| causes::LAST_VOTE_WINS)
+        })?;
     }
 
-    /// In the first night only the ghost gets a vote request.
-    Required "1.16" only_the_ghost_is_asked(s) {
-        let (gita, (table, _)) = (s.player("Gita")?, s.game()?);
-        let ghost = &table.seats[table.ghost];
-        let reason = format!("it is night, and {} is the one ghost", ghost.label());
-        for other in table.humans.map(|seat| &table.seats[seat]).into_iter().chain([&gita]) {
-            other.does_not_receive(any("GVOTR").because(&reason), ghost)?;
+    /// A vote that is refused does not count. No human learns of another's vote.
+    "1.17" votes_are_valid_and_secret(s) {
+        let (game, _) = s.game()?;
+        let (ghost, [a, b, c, d, e]) = (game.ghost, game.humans);
+        let vote_wrongly = || {
+            game.seats[e].send(format!("CVOTE${ghost}${b}"));
+            game.vote(&[ghost], ghost)
+        };
+        game.vote(&[c, d], b)?;
+        vote_wrongly()?;
+        game.vote(&[ghost], a)?;
+        vote_wrongly()?;
+        let refused = "out of turn, from another's position or for oneself";
+        let reason = format!("seat {a} was turned: no vote counts {refused}");
+        day_begins(&game, &[b, c, d, e], &reason)?;
+
+        let (voter, other) = (&game.seats[b], &game.seats[c]);
+        other.starts_afresh(voter)?;
+        game.vote(&[b], a)?;
+        let names_the_voter = holding("CONSM", &voter.name);
+        // If the day has just run out, a train names everybody.
+        let is_news = move |line: &Line| names_the_voter.matches(line) && !line.text.contains("||");
+        let news = Wanted::new(format!("news of {}'s vote", voter.label()), is_news);
+        other.does_not_receive(news, voter)?;
+
+        // The night may have ended before the last wrong vote. A day waits for its last voter.
+        game.vote(&[e], b)?;
+        game.vote(&[c], a)?;
+        [b, c].into_iter().try_for_each(|seat| game.vote(&[seat], seat))?;
+        game.vote(&[d], a)?;
+        let reason = format!(
+            "seat {a} is kicked off: three humans voted for it, and the later votes of two \
+             of them for themselves do not count"
+        );
+        game.asks("GVOTR", &[ghost], &reason)?;
+    }
+
+    /// The humans kick a ghost off, and then win by finding the original one. A seat's latest vote
+    /// counts. Afterwards the lobby can play again.
+    "1.18" humans_win(s) {
+        let (game, _) = s.game()?;
+        let (ghost, [a, b, c, d, e]) = (game.ghost, game.humans);
+        game.vote(&[ghost], a)?;
+        day_begins(&game, &[b, c, d, e], "they are the humans who are left")?;
+
+        game.vote(&[b, c, d], ghost)?;
+        game.vote(&[b, c, d], a)?;
+        game.seats[a].asks_for_name("NAMEC", &s.unique("Zita"))?;
+        game.vote(&[e], a)?;
+        let reason = format!(
+            "seat {a} is kicked off: three humans changed their vote from seat {ghost} to it, \
+             and those votes stand although its player has renamed since"
+        );
+        game.asks("GVOTR", &[ghost], &reason)?;
+
+        game.vote(&[ghost], b)?;
+        day_begins(&game, &[c, d, e], "they are the humans who are left")?;
+        game.vote(&[c, d, e], ghost)?;
+        game.ends("the humans accused the original ghost")?;
+        game.seats[a].asks_for_name("NAMEC", &game.seats[a].name)?;
+        s.start(&game.players)?;
+    }
+
+    /// Each night the ghosts turn a human, who is asked with them from then on. They win when a
+    /// day ends with one human left.
+    "1.18" ghosts_win(s) {
+        let (game, _) = s.game()?;
+        let (mut ghosts, mut humans) = (vec![game.ghost], game.humans.to_vec());
+        while let Some(victim) = humans.pop() {
+            game.vote(&ghosts, victim)?;
+            ghosts.push(victim);
+            day_begins(&game, &humans, "they are the humans who are left")?;
+            let [accused, accusers @ ..] = &humans[..] else { break };
+            if accusers.is_empty() {
+                game.vote(&humans, victim)?;
+                break;
+            }
+            // With two humans left this is a tie, so the accused must name a human too.
+            game.vote(accusers, *accused)?;
+            game.vote(&[*accused], accusers[0])?;
+            game.asks("GVOTR", &ghosts, "they are the ghosts, and the day accused a human")?;
+        }
+        game.ends("a day has ended with one human left")?;
+    }
+
+    /// Each phase has a deadline, so it ends even if nobody votes.
+    "1.18" phases_end_without_votes(s) {
+        let (game, _) = s.game()?;
+        for (code, phase) in [("HVOTR", "night"), ("GVOTR", "day")] {
+            let expected = format!("somebody receives {code}, when the {phase}'s time is up");
+            let (_, line) = game.next_phase(any(code), &expected)?;
+            ensure(line.code() == code, expected, line.to_string())?;
         }
     }
 
-    /// In the first night no human is sent the ghost's mark.
-    Required "1.18" ghost_is_kept_secret(s) {
-        let (table, _) = s.game()?;
-        let ghost = &table.seats[table.ghost];
-        let marked = |mark| mentioning(&format!("{}({mark})", ghost.name));
-        for human in table.humans {
-            let secret = marked("ghost").or(marked("original ghost"));
-            table.seats[human].does_not_receive(secret, ghost)?;
+    /// One player is enough: NPCs take the other seats, and the game comes to an end.
+    "1.15" game_with_npcs(s) {
+        let [anna] = s.players()?;
+        s.lobby([&anna])?;
+        anna.send("STGAM");
+        let (phase, started) = (s.target.timeouts.phase, Instant::now());
+        loop {
+            // Any line is a sign of life: once kicked off, she is not asked any more.
+            let anything = Wanted::new("a vote request, or \"CONSM$Game over:\"", |_| true);
+            let line = anna.receives_within(2 * phase, anything)?;
+            if game_over().matches(&line) {
+                break;
+            }
+            let is_in_time = started.elapsed() < 8 * phase;
+            ensure(is_in_time, "the end, after day 4 at the latest", line.to_string())?;
+            if !vote_request().matches(&line) {
+                continue;
+            }
+            let VoteRequest { position, marks, .. } = VoteRequest::parse(&anna, line)?;
+            // A ghost need not be shown who the others are, so she tries every seat that may do.
+            for seat in (0..SEATS).filter(|&seat| seat != position && marks[seat].is_empty()) {
+                anna.send(format!("CVOTE${position}${seat}"));
+            }
         }
     }
+}
 
-    /// A vote is confirmed with a CONSM, and after a refusal one may try again.
-    Required "1.17" vote_is_confirmed(s) {
-        let (table, _) = s.game()?;
-        let ghost = &table.seats[table.ghost];
-        ghost.send(format!("CVOTE${}$9", table.ghost));
-        ghost.is_still_served()?;
-        ghost.starts_afresh(ghost)?;
-        ghost.send(format!("CVOTE${}${}", table.ghost, table.humans[0]));
-        ghost.receives(announcement("that confirms the vote"))?;
+/// The humans, and only they, are asked, with a train that gives no ghost away.
+pub fn day_begins(game: &SeatedGame, humans: &[usize], reason: &str) -> Outcome {
+    for VoteRequest { line, marks, .. } in game.asks("HVOTR", humans, reason)? {
+        let keeps_the_secret = marks.iter().all(|mark| !mark.contains("ghost"));
+        ensure(keeps_the_secret, "a human's train marks no ghost", line.to_string())?;
     }
-
-    /// STGAM from a member who is not the admin is refused.
-    Required "1.15" only_the_admin_starts(s) {
-        let [five @ .., finn] = s.players::<SEATS>()?;
-        let id = s.lobby(&five)?;
-        five[1].send("STGAM");
-        for player in &five {
-            player.does_not_receive(vote_request().because("Ben is not the admin"), &five[1])?;
-        }
-        finn.send(format!("JOINL${id}"));
-        finn.is_with(&five[0], "Ben is not the admin, so no game runs and Finn can join")?;
-    }
-
-    /// When the admin leaves, the member who has been there longest takes over and can start.
-    Required "1.12" next_admin_starts(s) {
-        let players = s.players::<7>()?;
-        let [anna, ben, .., gita] = &players;
-        let id = s.lobby(&players[..SEATS])?;
-        anna.send("LEAVL");
-        gita.catches_up_with(anna)?;
-        gita.joins(id, ben)?;
-        s.start(&players[1..])?;
-    }
-
-    /// STGAM is refused while the lobby's game is running.
-    Required "1.15" one_game_at_a_time(s) {
-        let (table, _) = s.game()?;
-        let admin = &table.players[0];
-        admin.send("STGAM");
-        for player in &table.players {
-            player.does_not_receive(any("GVOTR").because("the second STGAM is refused"), admin)?;
-        }
-    }
-
-    /// A lobby cannot be joined while its game is running, even when a player has left.
-    Required "1.11" join_a_running_game(s) {
-        let (gita, (table, id)) = (s.player("Gita")?, s.game()?);
-        let leaver = &table.seats[table.humans[0]];
-        leaver.send("LEAVL");
-        gita.catches_up_with(leaver)?;
-        gita.send(format!("JOINL${id}"));
-        gita.is_not_with(&table.seats[table.ghost], "the game is running, so JOINL is refused")?;
-    }
-
-    /// The ghost sees its own mark, and the humans are told to wait.
-    Recommended "1.16" first_night_wording(s) {
-        let (table, _) = s.game()?;
-        let VoteRequest { line, marks, .. } = &table.first_request;
-        let expected = "\"(original ghost)\" after the ghost's name in its own train";
-        ensure(marks[table.ghost] == "(original ghost)", expected, line.to_string())?;
-        for human in table.humans {
-            table.seats[human].has_received(exactly("CONSM$Please wait, ghosts are active"))?;
-        }
-    }
-
-    /// A vote out of turn, from another's position or for a seat that cannot be chosen gets an
-    /// error. A good one gets a line that starts "Your vote".
-    Recommended "1.17" vote_wording(s) {
-        let (table, _) = s.game()?;
-        let (ghost, [human, other, ..]) = (table.ghost, table.humans);
-        for (voter, position, vote) in
-            [(human, human, other), (human, ghost, other), (ghost, ghost, ghost), (ghost, ghost, 6)]
-        {
-            table.seats[voter].is_refused(format!("CVOTE${position}${vote}"))?;
-        }
-        table.seats[ghost].asks(format!("CVOTE${ghost}${human}"), starting("CONSM$Your vote"))?;
-    }
+    Ok(())
 }

@@ -1,14 +1,13 @@
-//! LISTL, LISTP and LISTG.
+//! Stage 7: LISTL and LISTP.
 
-use crate::course::check::harness::wanted::*;
-use crate::course::check::harness::{Client, Line, Outcome, Problem};
+use super::prelude::*;
 
 const SERVER_CODES: [&str; 8] =
     ["CONSM", "CHATM", "CHNAM", "GVOTR", "HVOTR", "SPING", "PINGB", "QUITC"];
 
 cases! {
     /// LISTL gives the sender, alone, CONSM lines with each lobby's id and its members.
-    Required "1.13" list_lobbies(s) {
+    "1.13" list_lobbies(s) {
         let [anna, ben, cleo] = s.players()?;
         let id = s.lobby([&anna, &ben])?;
         let list = ask_alone(&cleo, "LISTL", &anna, &ben.name)?;
@@ -18,7 +17,7 @@ cases! {
     }
 
     /// LISTP gives the sender, alone, CONSM lines that name the members of its lobby.
-    Required "1.14" list_members(s) {
+    "1.14" list_members(s) {
         let [anna, ben, cleo] = s.players()?;
         s.lobby([&anna, &ben])?;
         anna.starts_afresh(&cleo)?;
@@ -29,53 +28,20 @@ cases! {
         has_all(&anna, list, [holding("CONSM", &anna.name), holding("CONSM", &ben.name)])?;
     }
 
-    /// LISTG is answered with CONSM lines.
-    Required "1.19" list_games(s) {
-        let ((_table, _), gita) = (s.game()?, s.player("Gita")?);
-        gita.starts_afresh(&gita)?;
-        gita.send("LISTG");
-        gita.receives(announcement("about the running game"))?;
-    }
-
-    /// The list of lobbies says which are open or closed, and marks their admins, in our words.
-    Recommended "1.13" list_lobbies_wording(s) {
-        let [six @ .., gita] = s.players::<7>()?;
-        let id = s.lobby(&six[..5])?;
-        gita.asks("LISTL", starting(format!("CONSM$Lobby nr. {id}: (open)")))?;
-        gita.has_received(exactly(format!("CONSM$  -{} (admin)", six[0].name)))?;
-        gita.has_received(exactly(format!("CONSM$  -{}", six[1].name)))?;
-        gita.has_received(exactly(format!("CONSM$  -{}", gita.name)))?;
-        six[5].joins(id, &six[0])?;
-        gita.asks("LISTL", starting(format!("CONSM$Lobby nr. {id}: (closed)")))?;
-    }
-
-    /// The list of members has a heading and marks the admin, in our words.
-    Recommended "1.14" list_members_wording(s) {
-        let [anna, ben] = s.players()?;
-        let id = s.lobby([&anna, &ben])?;
-        ben.asks("LISTP", exactly(format!("CONSM$Players in lobby nr. {id}:")))?;
-        ben.has_received(exactly(format!("CONSM$  -{} (admin)", anna.name)))?;
-        ben.has_received(exactly(format!("CONSM$  -{}", ben.name)))?;
-    }
-
-    /// The list of games has the headings "Running Games:" and "Finished Games:".
-    Recommended "1.19" list_games_wording(s) {
-        let [anna] = s.players()?;
-        anna.asks("LISTG", exactly("CONSM$Running Games:"))?;
-        anna.has_received(exactly("CONSM$Finished Games:"))?;
-    }
-
     /// Every line from the server starts with one of its eight codes, each line of a list too.
-    Required "1.2" only_the_eight_codes(s) {
+    "1.2" only_the_eight_codes(s) {
         let [anna, ben] = s.players()?;
         s.lobby([&anna, &ben])?;
-        for line in ["LISTL", "LISTP", "LISTG", "LEAVL", "LEAVL"] {
+        for line in ["LISTL", "LISTP", "LEAVL", "LEAVL"] {
             ben.send(line);
         }
-        let description = format!("a line whose code is none of {}", SERVER_CODES.join(", "));
-        let foreign = Wanted::new(description, |line| !SERVER_CODES.contains(&line.code()));
-        ben.does_not_receive(foreign, &ben)?;
+        ben.does_not_receive(foreign_code(), &ben)?;
     }
+}
+
+pub fn foreign_code() -> Wanted {
+    let description = format!("a line whose code is none of {}", SERVER_CODES.join(", "));
+    Wanted::new(description, |line| !SERVER_CODES.contains(&line.code()))
 }
 
 /// Returns the CONSM lines up to the PINGB that marks the end of a list. The list names `listed`,
@@ -99,5 +65,5 @@ fn has_all<const N: usize>(asker: &Client, list: Vec<Line>, parts: [Wanted; N]) 
     };
     let expected = format!("{}'s list has {}", asker.label(), missing.description);
     let came = list.iter().take(10).map(Line::to_string).collect();
-    Err(Problem { expected, came, failed_step: None })
+    Err(Problem { expected, came, ..Problem::default() })
 }

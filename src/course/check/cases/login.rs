@@ -1,26 +1,55 @@
-//! The first lines of a connection.
+//! Stage 3: logins, and many clients at once.
 
-use crate::course::check::harness::wanted::*;
-use crate::course::check::harness::{Outcome, Scene, ensure};
+use super::ping::quits;
+use super::prelude::*;
 
 cases! {
+    /// A second client is served while the first is still connected.
+    "1.1" two_clients_at_once(s) {
+        let anna = s.connect("Anna")?;
+        anna.catches_up_with(&anna)?;
+        s.connect("Ben")?.is_still_served()?;
+        anna.is_still_served()?;
+    }
+
+    /// Nobody is kept waiting for another client's unfinished line.
+    "1.1" unfinished_line_holds_nobody_up(s) {
+        let (anna, ben) = (s.connect("Anna")?, s.connect("Ben")?);
+        anna.catches_up_with(&anna)?;
+        ben.catches_up_with(&ben)?;
+        anna.write("CPI");
+        ben.is_still_served().or_blame(causes::WAITS_FOR_A_LINE)?;
+        anna.write("NG\n");
+        anna.receives(any("PINGB").because("the rest of its line has come"))?;
+    }
+
     /// LOGIN is answered by CHNAM. A plain name that nobody has is granted as it is.
-    Required "1.5" login_grants_the_name(s) {
+    "1.5" login_grants_the_name(s) {
         let anna = s.connect("Anna")?;
         anna.send(format!("LOGIN${}", anna.name));
         anna.receives(exactly(format!("CHNAM${}", anna.name)))?;
     }
 
-    /// Each CPING is answered by one PINGB, before LOGIN as well as after.
-    Required "1.20" cping_is_answered(s) {
-        for client in [s.connect("Ben")?, s.player("Anna")?] {
-            client.send("CPING");
-            client.receives(exactly("PINGB"))?;
-        }
+    /// The CR of a CRLF is no part of the line, and so no part of a name.
+    "1.1" crlf_is_accepted(s) {
+        let (_ben, anna) = (s.player("Ben")?, s.connect("Anna")?);
+        anna.write(format!("LOGIN${}\r\n", anna.name));
+        let line = anna.receives(any("CHNAM"))?;
+        let name = exactly(format!("CHNAM${}", anna.name));
+        let came = format!("{line}{}", if line.ended_in_crlf { ", then CR and LF" } else { "" });
+        ensure(name.matches(&line) && !line.ended_in_crlf, name.description, came).or_diagnose(|| {
+            (line.ended_in_crlf || line.text.contains(r"\r")).then_some(causes::KEEPS_CR)
+        })?;
+    }
+
+    /// Only the client that logs in gets a CHNAM.
+    "1.5" login_renames_nobody_else(s) {
+        let players = s.players::<3>()?;
+        players.iter().rev().try_for_each(Client::keeps_its_name)?;
     }
 
     /// After the CHNAM everyone, the newcomer too, gets "name has joined the Server".
-    Required "1.5" login_is_announced(s) {
+    "1.5" login_is_announced(s) {
         let (anna, ben) = (s.player("Anna")?, s.connect("Ben")?);
         let joined = || exactly(format!("CONSM${} has joined the Server", ben.name));
         ben.send(format!("LOGIN${}", ben.name));
@@ -30,35 +59,43 @@ cases! {
         anna.receives(joined())?;
     }
 
-    /// There is no greeting. Until a client speaks, it gets at most pings.
-    Required "1.1" no_greeting(s) {
-        let anna = s.connect("Anna")?;
-        anna.does_not_receive(Wanted::new("anything before its PINGB", |_| true), &anna)?;
+    /// A connection that has not logged in gets no announcements.
+    "1.5" nothing_before_login(s) {
+        let stranger = s.connect("Gita")?;
+        stranger.starts_afresh(&stranger)?;
+        let anna = s.player("Anna")?;
+        anna.catches_up_with(&anna)?;
+        stranger.does_not_receive(any("CONSM"), &stranger)?;
+    }
+
+    /// CPING and QUITR work after LOGIN too, and the server goes on without the client that quit.
+    "1.21" ping_and_quit_after_login(s) {
+        let anna = s.player("Anna")?;
+        anna.is_still_served()?;
+        quits(&anna)?;
+        let ben = s.connect("Ben")?;
+        ben.asks_for_name("LOGIN", &ben.name)?;
+        ben.is_still_served()?;
     }
 
     /// Twenty clients that log in at the same moment are all named and announced.
-    Required "1.1" twenty_logins_at_once(s) {
+    "1.1" twenty_logins_at_once(s) {
         log_in_at_once(s, 20)?;
-    }
-
-    /// From a client that is logged in, LOGIN does what NAMEC does.
-    Recommended "1.5" second_login_renames(s) {
-        let [anna] = s.players()?;
-        let new = s.unique("Zita");
-        anna.asks(format!("LOGIN${new}"), exactly(format!("CHNAM${new}")))?;
-        let news = format!("CONSM${} has changed their nickname to {new}", anna.name);
-        anna.has_received(exactly(news))?;
     }
 }
 
 pub fn log_in_at_once(s: &Scene, size: usize) -> Outcome {
-    let (witness, crowd) = (s.player("Anna")?, s.crowd(size)?);
+    let joined = |name: &str| exactly(format!("CONSM${name} has joined the Server"));
+    let [witness, ben] = s.players()?;
+    s.target.set_up("have a login announced", || witness.receives(joined(&ben.name)))?;
+    ben.quit();
+    let crowd = s.crowd(size)?;
     for guest in &crowd {
         guest.send(format!("LOGIN${}", guest.name));
     }
     for guest in &crowd {
         let name = guest.receives(any("CHNAM"))?;
-        witness.receives(exactly(format!("CONSM${} has joined the Server", name.fields())))?;
+        witness.receives(joined(name.fields())).or_blame(causes::NO_LOCK)?;
     }
     Ok(())
 }

@@ -1,45 +1,26 @@
 //! The cases, a file for each topic. `docs/checker.md` says how to add one.
 //!
-//! They spell out the wire's bytes and share no constant with our server, so that a slip there
-//! cannot hide here.
+//! A case sends only the codes of its stage and earlier ones. The cases spell out the wire's bytes
+//! and share no constant with our server, so that a mistake there cannot hide here.
 
 use super::harness::{Outcome, Scene};
+use super::stages::STAGES;
+use crate::course::stages::{Case, Level};
 
-pub struct Case {
-    pub name: &'static str,
-    /// Its section of PROTOCOL.txt.
-    pub section: &'static str,
-    pub level: Level,
-    pub rule: &'static str,
-    pub run: fn(&Scene) -> Outcome,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Level {
-    Required,
-    Recommended,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Pace {
-    /// Runs alone, which is the least that can be asked of a server.
-    Quick,
-    /// Mostly waits for the server's clock, so all of these run side by side at the end.
-    Slow,
-    /// Slow, and only with `--full-game`.
-    FullGame,
+/// A case as its file defines it.
+struct Definition {
+    name: &'static str,
+    section: &'static str,
+    rule: &'static str,
+    run: fn(&Scene) -> Outcome,
 }
 
 /// Makes a file's `CASES`. The doc comment of each is the rule that a failure shows.
 macro_rules! cases {
-    ($(
-        $(#[doc = $rule:literal])+
-        $level:ident $section:literal $name:ident($scene:ident) $body:block
-    )+) => {
-        pub const CASES: &[super::Case] = &[$(super::Case {
+    ($($(#[doc = $rule:literal])+ $section:literal $name:ident($scene:ident) $body:block)+) => {
+        pub(super) const CASES: &[super::Definition] = &[$(super::Definition {
             name: stringify!($name),
             section: $section,
-            level: super::Level::$level,
             rule: concat!($($rule),+).trim_ascii(),
             run: |$scene| {
                 $body;
@@ -49,40 +30,93 @@ macro_rules! cases {
     };
 }
 
+/// What every file of cases is written with.
+mod prelude {
+    pub(super) use crate::course::check::causes;
+    pub use crate::course::check::harness::wanted::*;
+    pub use crate::course::check::harness::*;
+}
+
 mod audiences;
-mod bad_input;
+mod backpressure;
 mod chat;
-mod extensions;
-mod framing;
-mod full_game;
 mod game;
+mod game_wording;
+mod heartbeat;
+mod hints;
 mod leaving;
 mod limits;
 mod lists;
 mod lobbies;
 mod login;
+mod name_wording;
 mod names;
-mod pings;
+mod night;
+mod ping;
+mod records;
+mod resume;
+mod secrets;
+mod stream;
+mod whispers;
+mod wording;
 
-/// Each topic relies only on those before it, so the first failure is the one to mend. What may
-/// bring a server down comes late.
-const TOPICS: [(&[Case], Pace); 14] = [
-    (login::CASES, Pace::Quick),
-    (chat::CASES, Pace::Quick),
-    (framing::CASES, Pace::Quick),
-    (audiences::CASES, Pace::Quick),
-    (names::CASES, Pace::Quick),
-    (lobbies::CASES, Pace::Quick),
-    (lists::CASES, Pace::Quick),
-    (game::CASES, Pace::Quick),
-    (leaving::CASES, Pace::Quick),
-    (bad_input::CASES, Pace::Quick),
-    (extensions::CASES, Pace::Quick),
-    (limits::CASES, Pace::Quick),
-    (pings::CASES, Pace::Slow),
-    (full_game::CASES, Pace::FullGame),
+/// How long the cases of a file take.
+#[derive(Clone, Copy, PartialEq)]
+enum Pace {
+    /// Each runs alone, which is the least that can be asked of a server.
+    Quick,
+    /// They play whole games and mostly wait, so they run side by side.
+    FullGame,
+}
+
+/// Each file with its stage. A case relies only on those before it, so the first failure is the
+/// one to fix.
+const FILES: [(&str, &[Definition], Pace); 21] = [
+    ("ping", ping::CASES, Pace::Quick),
+    ("stream", stream::CASES, Pace::Quick),
+    ("login", login::CASES, Pace::Quick),
+    ("chat", chat::CASES, Pace::Quick),
+    ("names", names::CASES, Pace::Quick),
+    ("names", whispers::CASES, Pace::Quick),
+    ("leaving", leaving::CASES, Pace::Quick),
+    ("lobbies", lobbies::CASES, Pace::Quick),
+    ("lobbies", audiences::CASES, Pace::Quick),
+    ("lobbies", lists::CASES, Pace::Quick),
+    ("heartbeat", heartbeat::CASES, Pace::Quick),
+    ("night", night::CASES, Pace::Quick),
+    ("night", secrets::CASES, Pace::Quick),
+    ("game", game::CASES, Pace::FullGame),
+    ("wording", game_wording::CASES, Pace::FullGame),
+    ("wording", wording::CASES, Pace::Quick),
+    ("wording", name_wording::CASES, Pace::Quick),
+    ("limits", limits::CASES, Pace::Quick),
+    ("resume", resume::CASES, Pace::Quick),
+    ("records", records::CASES, Pace::Quick),
+    ("backpressure", backpressure::CASES, Pace::Quick),
 ];
 
-pub fn all() -> impl Iterator<Item = (&'static Case, Pace)> {
-    TOPICS.into_iter().flat_map(|(cases, pace)| cases.iter().map(move |case| (case, pace)))
+pub fn all() -> Vec<Case> {
+    let mut cases = Vec::new();
+    for stage in &STAGES {
+        let level = if stage.number().is_some() { Level::Required } else { Level::Recommended };
+        for (_, definitions, pace) in FILES.into_iter().filter(|file| file.0 == stage.name) {
+            let is_slow = pace == Pace::FullGame;
+            let flag = is_slow.then_some("--full-game");
+            cases.extend(definitions.iter().map(|&Definition { name, section, rule, .. }| Case {
+                name,
+                section,
+                level,
+                rule,
+                stage,
+                flag,
+                is_slow,
+            }));
+        }
+    }
+    cases
+}
+
+pub fn run(name: &str, scene: &Scene) -> Outcome {
+    let mut definitions = FILES.into_iter().flat_map(|(_, definitions, _)| definitions);
+    (definitions.find(|case| case.name == name).expect("a plan holds only our cases").run)(scene)
 }

@@ -1,48 +1,31 @@
-//! Wishing for a name, and what is granted.
+//! Stage 5: asking for a name, and what is granted.
 
 use std::collections::HashSet;
 
-use crate::course::check::harness::wanted::*;
-use crate::course::check::harness::{Client, Outcome, ensure};
+use super::chat::{chatting, do_no_harm};
+use super::prelude::*;
+
+pub const MISSING_FIELDS: &[&[u8]] = &[b"CHATA", b"NAMEC", b"LOGIN", b"WHISP", b"WHISP$Zita"];
+/// A race is a matter of chance, so its case tries many times.
+const ROUNDS: usize = 25;
+const CHAT_ROUNDS: usize = 5;
 
 cases! {
-    /// A client that logs in with a taken name is granted another, and chats under that.
-    Required "1.4" login_with_a_taken_name(s) {
-        let (anna, mut ben) = (s.player("Anna")?, s.connect("Ben")?);
-        ben.name = ben.asks_for_name("LOGIN", &anna.name)?;
-        has_a_name_of_its_own(&ben, &anna)?;
-    }
-
-    /// No two clients have the same name, even if they ask at the same moment.
-    Required "1.4" twenty_ask_for_one_name(s) {
-        let crowd = s.crowd(20)?;
-        for guest in &crowd {
-            guest.send(format!("LOGIN${}", s.unique("Zita")));
-        }
-        let mut granted = HashSet::new();
-        for guest in &crowd {
-            let line = guest.receives(any("CHNAM"))?;
-            let came = format!("{line}, for {} and for another", guest.label());
-            ensure(granted.insert(line.fields().to_string()), "20 different names", came)?;
-        }
-    }
-
-    /// NAMEC is answered by CHNAM, to the sender alone. From then on its chat bears the new name,
-    /// and whispers find it by that.
-    Required "1.6" rename(s) {
+    /// NAMEC is answered by CHNAM, to the sender alone. From then on its chat has the new name.
+    "1.6" rename(s) {
         let [mut anna, ben] = s.players()?;
+        anna.starts_afresh(&anna)?;
         anna.name = s.unique("Zita");
         anna.send(format!("NAMEC${}", anna.name));
         anna.receives(exactly(format!("CHNAM${}", anna.name)))?;
-        ben.does_not_receive(any("CHNAM"), &anna)?;
+        ben.catches_up_with(&anna)?;
+        ben.keeps_its_name()?;
         anna.send("CHATA$It is still me");
         ben.receives(anna.saying("It is still me"))?;
-        ben.send(format!("WHISP${}${}", anna.name, s.unique("secret ")));
-        anna.receives(holding("CHATM", &s.unique("secret ")))?;
     }
 
     /// Everyone gets a CONSM about a change of name.
-    Required "1.6" rename_is_announced(s) {
+    "1.6" rename_is_announced(s) {
         let [anna, ben] = s.players()?;
         anna.starts_afresh(&ben)?;
         ben.starts_afresh(&anna)?;
@@ -51,69 +34,98 @@ cases! {
         anna.receives(announcement("about its own new name"))?;
     }
 
+    /// A client that logs in with a taken name is granted another, and chats under that.
+    "1.4" login_with_a_taken_name(s) {
+        let (anna, mut ben) = (s.player("Anna")?, s.connect("Ben")?);
+        ben.name = ben.asks_for_name("LOGIN", &anna.name)?;
+        has_a_name_of_its_own(&ben, &anna)?;
+    }
+
     /// After NAMEC with a taken name, CHNAM carries the name that was granted, not the wish.
-    Required "1.6" rename_to_a_taken_name(s) {
+    "1.6" rename_to_a_taken_name(s) {
         let [anna, mut ben] = s.players()?;
         ben.name = ben.asks_for_name("NAMEC", &anna.name)?;
         has_a_name_of_its_own(&ben, &anna)?;
     }
 
     /// A name is free again once its holder has renamed.
-    Required "1.4" rename_frees_the_old_name(s) {
+    "1.4" rename_frees_the_old_name(s) {
         let (anna, ben) = (s.player("Anna")?, s.connect("Ben")?);
         anna.asks_for_name("NAMEC", &s.unique("Zita"))?;
         ben.send(format!("LOGIN${}", anna.name));
         ben.receives(exactly(format!("CHNAM${}", anna.name)))?;
     }
 
-    /// A change of name reads "old has changed their nickname to new".
-    Recommended "1.6" rename_wording(s) {
-        let ([anna], new) = (s.players()?, s.unique("Zita"));
-        let news = format!("CONSM${} has changed their nickname to {new}", anna.name);
-        anna.asks(format!("NAMEC${new}"), exactly(news))?;
-    }
-
-    /// A taken name gets the first free suffix of _2, _3 and so on.
-    Recommended "1.4" name_suffixes(s) {
-        let [anna, ben, cleo] = s.players()?;
-        is_granted(&ben, &anna.name, &format!("{}_2", anna.name))?;
-        is_granted(&cleo, &anna.name, &format!("{}_3", anna.name))?;
-    }
-
-    /// Names are the same if they differ only in case, normal form or invisible characters.
-    Recommended "1.4" names_that_look_alike(s) {
-        let [anna, ben] = s.players()?;
-        is_granted(&anna, &s.unique("Zoé"), &s.unique("Zoé"))?;
-        for twin in ["ZOÉ", "Zoe\u{301}", "Zo\u{200B}é"] {
-            let granted = ben.asks_for_name("NAMEC", &s.unique(twin))?;
-            let came = format!("\"CHNAM${granted}\"");
-            ensure(granted.ends_with("_2"), "Ben's name ends in _2, as the wish is taken", came)?;
+    /// A client keeps its name, whatever others ask for.
+    "1.4" nobody_is_renamed_unasked(s) {
+        let ([anna, ben], cleo) = (s.players()?, s.connect("Cleo")?);
+        cleo.asks_for_name("LOGIN", &anna.name)?;
+        for wish in [&ben.name, &format!("{}s", anna.name), &s.unique("Zita")] {
+            cleo.asks_for_name("NAMEC", wish)?;
+        }
+        cleo.quit();
+        for (player, listener) in [(&anna, &ben), (&ben, &anna)] {
+            player.keeps_its_name()?;
+            player.send("CHATA$It is still me");
+            let line = listener.receives(holding("CHATM", "It is still me"))?;
+            player.receives(holding("CHATM", "It is still me"))?;
+            let same = player.saying("It is still me");
+            ensure(same.matches(&line), same.description, line.to_string())
+                .or_blame(causes::RENAMED_UNASKED)?;
         }
     }
 
-    /// A client's own name is not taken for it, so it can change its case.
-    Recommended "1.4" own_name_is_not_taken(s) {
-        let [anna] = s.players()?;
-        is_granted(&anna, &anna.name.to_uppercase(), &anna.name.to_uppercase())?;
+    /// A line that lacks a field has no effect, and the next line is served.
+    "1.3" missing_field(s) {
+        do_no_harm(s, MISSING_FIELDS)?;
     }
 
-    /// A wish loses : $ | ( ), control characters, direction overrides and spare white space.
-    Recommended "1.4" names_are_cleaned(s) {
-        let [anna] = s.players()?;
-        is_granted(&anna, &s.unique("  (Z:i$t|a)\x07\u{202E}   "), &s.unique("Zita "))?;
+    /// No two clients have the same name, even if they ask at the same moment.
+    "1.4" twenty_ask_for_one_name(s) {
+        let ([anna], ben) = (s.players()?, s.connect("Ben")?);
+        let is_unique = ben.asks_for_name("LOGIN", &anna.name)? != anna.name;
+        s.target.set_up("have a taken name replaced", || {
+            ensure(is_unique, "two different names", format!("{} twice", anna.name))
+        })?;
+        s.start_over();
+        let crowd = s.crowd(20)?;
+        for (round, letter) in (0..ROUNDS).zip('a'..) {
+            s.forget_transcript();
+            let code = if round == 0 { "LOGIN" } else { "NAMEC" };
+            let request = format!("{code}${}", s.unique(&format!("Zita{letter}")));
+            s.send_at_once(crowd.iter().map(|guest| (guest, request.clone())));
+            let mut granted = HashSet::new();
+            for guest in &crowd {
+                let line = guest.receives(any("CHNAM"))?;
+                let came = format!("{line}, for {} and for another", guest.label());
+                ensure(granted.insert(line.fields().to_string()), "20 different names", came)
+                    .or_blame(causes::NO_LOCK)?;
+            }
+            crowd.iter().try_for_each(|guest| guest.starts_afresh(guest))?;
+        }
     }
 
-    /// A wish is cut to 32 bytes, between two characters.
-    Recommended "1.4" long_names_are_cut(s) {
-        let ([anna], start) = (s.players()?, s.unique("Zita"));
-        let with = |letters| format!("{start}{}", "ő".repeat(letters));
-        is_granted(&anna, &with(20), &with(11))?;
-    }
-
-    /// If nothing visible is left of a wish, it is "U.N. Owen".
-    Recommended "1.4" default_name(s) {
-        let [anna] = s.players()?;
-        anna.asks("NAMEC$ \u{200B}", starting("CHNAM$U.N. Owen"))?;
+    /// Chat reaches everyone once, even while other clients log in and quit.
+    "1.7" chat_while_others_come_and_go(s) {
+        for _ in 0..CHAT_ROUNDS {
+            s.start_over();
+            // Those who leave log in first, so that the server's list moves up under the chat.
+            let crowd = s.crowd(12)?;
+            let (leavers, newcomers) = crowd.split_at(6);
+            for guest in leavers {
+                s.target.set_up("log in", || guest.asks_for_name("LOGIN", &guest.name))?;
+            }
+            let [anna, ben] = chatting(s)?;
+            let texts = Vec::from_iter((0..80).map(|n| format!("line {n}")));
+            let burst: Vec<String> = texts.iter().map(|text| format!("CHATA${text}")).collect();
+            let quits = leavers.iter().map(|guest| (guest, "QUITR".into()));
+            let logins = newcomers.iter().map(|guest| (guest, format!("LOGIN${}", guest.name)));
+            s.send_at_once([(&anna, burst.join("\n"))].into_iter().chain(quits).chain(logins));
+            for text in &texts {
+                ben.receives(anna.saying(text)).or_blame(causes::NO_LOCK)?;
+                anna.receives(anna.saying(text)).or_blame(causes::NO_LOCK)?;
+            }
+        }
     }
 }
 
@@ -122,8 +134,4 @@ fn has_a_name_of_its_own(ben: &Client, anna: &Client) -> Outcome {
     ensure(ben.name != anna.name, expected, format!("\"CHNAM${}\"", ben.name))?;
     ben.send("CHATA$Who am I?");
     anna.receives(ben.saying("Who am I?").because("CHNAM gave Ben that name")).map(drop)
-}
-
-fn is_granted(client: &Client, wish: &str, name: &str) -> Outcome {
-    client.asks(format!("NAMEC${wish}"), exactly(format!("CHNAM${name}"))).map(drop)
 }

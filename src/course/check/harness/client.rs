@@ -5,16 +5,16 @@ use std::thread;
 use std::time::Duration;
 
 use super::connection::Connection;
-use super::line::{Line, plain};
-use super::traffic::{Inbox, MARKER};
+use super::inbox::Inbox;
+use super::line::{Line, MARKER};
 use super::wanted::{Wanted, any, exactly, mentioning, refusal};
 use super::{Outcome, Problem, random_word};
+use crate::course::transcript::printable;
 
 /// Long enough for the server to read one piece before the next arrives.
-const BETWEEN_PIECES: Duration = Duration::from_millis(10);
-/// How long an answer may trail the PINGB of a later CPING, in a server with several queues.
-const GRACE: Duration = Duration::from_millis(200);
+const BETWEEN_PIECES: Duration = Duration::from_millis(20);
 
+/// A client that the checker plays.
 #[derive(Clone)]
 pub struct Client {
     pub name: String,
@@ -28,8 +28,8 @@ impl Client {
     }
 
     pub fn send(&self, line: impl AsRef<[u8]>) {
-        self.connection.traffic.lock().note_sent(self.label(), &plain(line.as_ref()));
-        self.connection.write(&[line.as_ref(), b"\n"].concat());
+        let line = line.as_ref();
+        self.connection.send(&printable(line), &[line, b"\n"].concat());
     }
 
     /// Sends exactly these bytes, in one write.
@@ -43,12 +43,17 @@ impl Client {
             1 => "one write".into(),
             count => format!("{count} writes"),
         };
-        let text = format!("(in {how}, line ends shown) {}", plain(bytes.as_ref()));
-        self.connection.traffic.lock().note_sent(self.label(), &text);
+        let text = format!("(in {how}, line ends shown) {}", printable(bytes.as_ref()));
+        self.connection.note_sent(&text, bytes.as_ref());
         for piece in pieces {
             self.connection.write(piece);
             thread::sleep(BETWEEN_PIECES);
         }
+    }
+
+    /// Sends QUITR, and waits until the server has closed the connection.
+    pub fn quit(&self) {
+        self.connection.quit(self.timeout());
     }
 
     pub fn hang_up(&self) {
@@ -66,7 +71,11 @@ impl Client {
     }
 
     pub fn receives(&self, wanted: Wanted) -> Outcome<Line> {
-        self.receives_within(self.connection.target.timeout, wanted)
+        if wanted.matches(&Line::new(b"PINGB")) {
+            return self.receives_within(self.timeout(), wanted);
+        }
+        let expected = format!("{} receives {}", self.label(), wanted.description);
+        self.wait_unless_idle(expected, |inbox| inbox.take(&wanted))
     }
 
     pub fn receives_within(&self, patience: Duration, wanted: Wanted) -> Outcome<Line> {
@@ -76,7 +85,7 @@ impl Client {
 
     pub fn is_disconnected(&self) -> Outcome {
         let expected = format!("the server closes {}'s connection", self.label());
-        self.wait(self.connection.target.timeout, expected, |inbox| inbox.end.as_ref().map(drop))
+        self.wait(self.timeout(), expected, |inbox| inbox.end.as_ref().map(drop))
     }
 
     /// Sends a line whose answer is only recommended, so that a server without it is not waited
@@ -84,20 +93,14 @@ impl Client {
     pub fn asks(&self, line: impl AsRef<[u8]>, answer: Wanted) -> Outcome<Line> {
         self.starts_afresh(self)?;
         self.send(line);
-        self.has_received(answer)
-    }
-
-    /// For a further line of an answer that [`Client::asks`] has had.
-    pub fn has_received(&self, wanted: Wanted) -> Outcome<Line> {
-        // If this fails, the line that is missing is the better thing to report.
-        let is_served = self.is_still_served().is_ok();
-        self.receives_within(GRACE, wanted).map_err(|mut problem| {
-            let silence = problem.came.last_mut().filter(|last| last.starts_with("nothing"));
-            if is_served && let Some(silence) = silence {
-                *silence += ", although a later CPING was answered";
-            }
-            problem
-        })
+        if self.is_still_served().is_err() {
+            // The answer that is missing is the better thing to report.
+            return self.receives_within(Duration::ZERO, answer);
+        }
+        // In a server with several queues, the answer may come a little after the PINGB.
+        let grace = (self.timeout() / 10).min(Duration::from_secs(1));
+        self.receives_within(grace, answer)
+            .map_err(|problem| self.problem_although_served(problem.expected, grace))
     }
 
     /// Whatever `cause` has sent so far brings this client no such line.
@@ -147,27 +150,18 @@ impl Client {
 
     /// Takes a line that is already here.
     pub fn take(&self, wanted: &Wanted) -> Option<Line> {
-        self.connection.traffic.lock().inboxes[self.connection.index].take(wanted)
+        self.inbox(|inbox| inbox.take(wanted))
     }
 
     pub fn take_all(&self, wanted: &Wanted) -> Vec<Line> {
-        let inbox = &mut self.connection.traffic.lock().inboxes[self.connection.index];
-        std::iter::from_fn(|| inbox.take(wanted)).collect()
+        self.inbox(|inbox| std::iter::from_fn(|| inbox.take(wanted)).collect())
     }
 
-    fn wait<T>(
-        &self,
-        patience: Duration,
-        expected: String,
-        look: impl Fn(&mut Inbox) -> Option<T>,
-    ) -> Outcome<T> {
-        let Connection { traffic, index, .. } = &*self.connection;
-        let found = traffic.wait(patience, |log| {
-            let inbox = &mut log.inboxes[*index];
-            let found = look(inbox);
-            (found.is_some() || inbox.end.is_some()).then_some(found)
-        });
-        let came = || traffic.lock().instead(*index, patience);
-        found.flatten().ok_or_else(|| Problem { expected, came: came(), failed_step: None })
+    pub(super) fn inbox<T>(&self, look: impl FnOnce(&mut Inbox) -> T) -> T {
+        look(&mut self.connection.traffic.lock().inboxes[self.connection.index])
+    }
+
+    fn timeout(&self) -> Duration {
+        self.connection.target.timeouts.answer
     }
 }

@@ -9,15 +9,20 @@ use std::time::Duration;
 use parking_lot::Mutex;
 use socket2::SockRef;
 
-use super::line::{Line, plain};
-use super::traffic::{Inbox, MARKER, Traffic};
+use super::inbox::Inbox;
+use super::line::Line;
+use super::traffic::{Log, Traffic};
 use super::{Scene, Target};
+use crate::course::transcript::{Direction, printable};
 
 /// The rest of a longer line is thrown away.
 const KEPT_BYTES: usize = 16 * 1024;
+/// So much of the start of a stream is enough to tell its protocol.
+const FIRST_BYTES: usize = 16;
 /// How often the reader looks whether we have hung up: not every system wakes it for that.
-const GLANCE: Duration = Duration::from_millis(200);
+const READ_TIMEOUT: Duration = Duration::from_millis(200);
 
+/// The socket of one client.
 pub struct Connection {
     pub label: String,
     tag: String,
@@ -25,9 +30,11 @@ pub struct Connection {
     pub index: usize,
     pub traffic: Arc<Traffic>,
     pub target: Arc<Target>,
+    reads: bool,
     writer: Mutex<Writer>,
 }
 
+/// The sending half of a connection.
 struct Writer {
     /// `None` once we have hung up.
     socket: Option<Arc<TcpStream>>,
@@ -37,12 +44,12 @@ struct Writer {
 }
 
 impl Connection {
-    pub fn open(label: &str, scene: &Scene) -> io::Result<Arc<Connection>> {
+    pub fn open(label: &str, scene: &Scene, reads: bool) -> io::Result<Arc<Connection>> {
         let Scene { target, traffic, tag, .. } = scene;
-        let socket = Arc::new(TcpStream::connect_timeout(&target.address, target.timeout)?);
+        let socket = Arc::new(target.dial()?);
         socket.set_nodelay(true)?;
-        socket.set_read_timeout(Some(GLANCE))?;
-        socket.set_write_timeout(Some(target.timeout))?;
+        socket.set_read_timeout(Some(READ_TIMEOUT))?;
+        socket.set_write_timeout(Some(target.timeouts.answer))?;
         let connection = Arc::new(Connection {
             label: label.into(),
             tag: tag.clone(),
@@ -52,6 +59,7 @@ impl Connection {
             }),
             traffic: Arc::clone(traffic),
             target: Arc::clone(target),
+            reads,
             writer: Mutex::new(Writer {
                 socket: Some(Arc::clone(&socket)),
                 answers_pings: true,
@@ -59,9 +67,65 @@ impl Connection {
                 owes_a_pong: false,
             }),
         });
-        let reader = Arc::clone(&connection);
-        thread::Builder::new().spawn(move || reader.read(&socket))?;
+        traffic.lock().inboxes[connection.index].connection = Arc::downgrade(&connection);
+        if reads {
+            let reader = Arc::clone(&connection);
+            thread::Builder::new().spawn(move || reader.read(&socket))?;
+        } else {
+            // Otherwise our own system would take megabytes off the server's hands.
+            SockRef::from(&*socket).set_recv_buffer_size(64 * 1024)?;
+        }
         Ok(connection)
+    }
+
+    /// Writes `bytes`, and puts `shown` into the transcript.
+    pub fn send(&self, shown: &str, bytes: &[u8]) {
+        self.note_sent(shown, bytes);
+        self.write(bytes);
+    }
+
+    pub fn note_sent(&self, shown: &str, bytes: &[u8]) {
+        let mut log = self.traffic.lock();
+        log.note_sent(&self.label, shown);
+        log.inboxes[self.index].note_sent(bytes);
+    }
+
+    /// Sends a CPING whose answer the case will not see. Returns false if it cannot.
+    pub fn ping_silently(&self) -> bool {
+        let can_ping = self.reads && self.is_open() && !self.writer.lock().is_in_mid_line;
+        if can_ping {
+            self.traffic.lock().inboxes[self.index].silent_pings += 1;
+            self.write(b"CPING\n");
+        }
+        can_ping
+    }
+
+    pub fn is_open(&self) -> bool {
+        self.traffic.lock().inboxes[self.index].end.is_none()
+    }
+
+    /// Sends QUITR, and waits for the server to close before it does so itself.
+    pub fn quit(&self, patience: Duration) {
+        if self.reads && self.is_open() {
+            let is_in_mid_line = self.writer.lock().is_in_mid_line;
+            self.note_sent("QUITR", b"QUITR");
+            self.write(if is_in_mid_line { b"\nQUITR\n" } else { b"QUITR\n" });
+            let has_closed = |log: &mut Log| log.inboxes[self.index].end.as_ref().map(drop);
+            if self.traffic.wait(patience, has_closed).is_some() {
+                self.target.observed.lock().closes_after_quit = true;
+            }
+        }
+        // A reset leaves no TIME_WAIT behind, which would block the port at the next start.
+        let frees_the_port = !self.is_open() && self.target.observed.lock().has_fixed_port;
+        self.close(frees_the_port || !self.reads);
+    }
+
+    /// Ends our half of the stream, and goes on reading.
+    pub fn stop_sending(&self) {
+        self.note("stops sending, but goes on reading");
+        if let Some(socket) = &self.writer.lock().socket {
+            let _ = socket.shutdown(Shutdown::Write);
+        }
     }
 
     /// A failed write is only noted. The check that follows fails, and shows what came before.
@@ -72,7 +136,7 @@ impl Connection {
     }
 
     pub fn note(&self, remark: &str) {
-        self.traffic.lock().note(&self.label, "--", remark);
+        self.traffic.lock().transcript.add(&self.label, Direction::Note, remark);
     }
 
     pub fn ignore_pings(&self) {
@@ -94,23 +158,28 @@ impl Connection {
     fn read(&self, mut socket: &TcpStream) {
         use ErrorKind::{Interrupted, TimedOut, WouldBlock};
         let mut buffer = [0; 4096];
-        while self.traffic.lock().inboxes[self.index].end.is_none() {
+        while self.is_open() {
             match socket.read(&mut buffer) {
-                Ok(0) => self.end("the server closed the connection"),
+                Ok(0) => self.end_by_server(""),
                 Ok(count) => {
                     let pieces = buffer[..count].split_inclusive(|&byte| byte == b'\n');
-                    pieces.for_each(|piece| self.take_in(piece));
+                    pieces.for_each(|piece| self.receive(piece));
                 }
                 Err(error) if matches!(error.kind(), Interrupted | TimedOut | WouldBlock) => {}
-                Err(error) => self.end(&format!("the server closed the connection: {error}")),
+                Err(error) => self.end_by_server(&format!(": {error}")),
             }
         }
     }
 
-    fn take_in(&self, piece: &[u8]) {
+    fn receive(&self, piece: &[u8]) {
         let before_lf = piece.strip_suffix(b"\n");
         let line = {
-            let unfinished = &mut self.traffic.lock().inboxes[self.index].unfinished;
+            let inbox = &mut self.traffic.lock().inboxes[self.index];
+            if inbox.first_bytes.len() < FIRST_BYTES {
+                inbox.first_bytes += &printable(&piece[..piece.len().min(FIRST_BYTES)]);
+            }
+            inbox.has_had_a_line |= before_lf.is_some();
+            let unfinished = &mut inbox.unfinished;
             let room = KEPT_BYTES - unfinished.len();
             unfinished.extend(before_lf.unwrap_or(piece).iter().take(room));
             before_lf.map(|_| Line::new(&std::mem::take(unfinished)))
@@ -119,22 +188,40 @@ impl Connection {
         if line.code() == "SPING" && self.writer.lock().answer_ping() {
             return;
         }
+        match line.code() {
+            "PINGB" => self.target.observed.lock().answers_pings = true,
+            "CHNAM" => self.target.observed.lock().grants_names = true,
+            _ if self.target.is_from_another_case(&line, &self.tag) => return,
+            _ => {}
+        }
         // These would crowd the lines that matter out of the transcript.
-        let is_noise = self.target.is_from_another_case(&line, &self.tag)
-            || line.text.contains(MARKER) && !line.text.contains(&format!("for {}", self.label));
-        self.traffic.update(|log| {
-            if !is_noise {
-                log.note(&self.label, "<-", &line.text);
+        let is_noise = line.is_marker() && !line.text.contains(&format!("for {}", self.label));
+        self.traffic.update(|Log { inboxes, transcript, routine_lines, .. }| {
+            let inbox = &mut inboxes[self.index];
+            if line.code() == "PINGB" && inbox.silent_pings > 0 {
+                inbox.silent_pings -= 1;
+                return;
             }
-            log.inboxes[self.index].put(line);
+            if !is_noise && !routine_lines.contains(&line.text) {
+                transcript.add(&self.label, Direction::FromProgram, &line.text);
+            }
+            inbox.put(line);
         });
+    }
+
+    fn end_by_server(&self, detail: &str) {
+        self.traffic.update(|log| {
+            let inbox = &mut log.inboxes[self.index];
+            inbox.was_dropped = inbox.end.is_none() && !inbox.has_asked_to_quit;
+        });
+        self.end(&format!("the server closed the connection{detail}"));
     }
 
     fn end(&self, how: &str) {
         self.traffic.update(|log| {
             if log.inboxes[self.index].end.is_none() {
-                log.inboxes[self.index].end = Some(plain(how.as_bytes()));
-                log.note(&self.label, "--", how);
+                log.inboxes[self.index].end = Some(how.into());
+                log.transcript.add(&self.label, Direction::Note, how);
             }
         });
     }

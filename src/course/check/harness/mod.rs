@@ -4,112 +4,37 @@
 
 mod client;
 mod connection;
+mod diagnosis;
+mod game;
+mod inbox;
 mod line;
+mod problem;
 mod setup;
-mod table;
+mod target;
 mod traffic;
+mod waiting;
 pub mod wanted;
 
 use std::cell::RefCell;
-use std::collections::HashMap;
-use std::net::SocketAddr;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use parking_lot::Mutex;
+use rand::seq::IndexedRandom;
 
-use super::Options;
+use crate::course::transcript::Transcript;
 pub use client::Client;
 use connection::Connection;
-pub use line::{Line, plain};
-pub use table::{SEATS, Table, VoteRequest};
+pub use game::{SEATS, SeatedGame, VoteRequest};
+pub use line::Line;
+pub use problem::{Blame, Outcome, Problem, ensure};
+pub use target::{Target, Timeouts};
 use traffic::Traffic;
 
-/// How long the clients of one case wait in all for their QUITC.
-const GOODBYE_TIME: Duration = Duration::from_millis(500);
-/// A step of setting up that has failed this often in a row is not waited for again.
-const TRIES: u32 = 3;
+/// How long the clients of one case wait in all to be let go, if the server may never do that.
+const SHORT_GOODBYE: Duration = Duration::from_millis(500);
 
-pub type Outcome<T = ()> = Result<T, Problem>;
-
-pub struct Problem {
-    pub expected: String,
-    /// Empty if the step was not tried again.
-    pub came: Vec<String>,
-    /// Set if the case never got to its rule: the step that it could not take.
-    pub failed_step: Option<&'static str>,
-}
-
-impl Problem {
-    pub fn new(expected: impl Into<String>, came: impl Into<String>) -> Problem {
-        Problem { expected: expected.into(), came: vec![came.into()], failed_step: None }
-    }
-}
-
-pub fn ensure(holds: bool, expected: impl Into<String>, came: impl Into<String>) -> Outcome {
-    if holds { Ok(()) } else { Err(Problem::new(expected, came)) }
-}
-
-/// The server under test, and our patience with it.
-pub struct Target {
-    pub address: SocketAddr,
-    pub timeout: Duration,
-    pub ping_timeout: Duration,
-    pub phase_timeout: Duration,
-    failures_in_a_row: Mutex<HashMap<&'static str, u32>>,
-    /// Cases that run side by side take turns at CRTLB, since all of them hear each answer.
-    creating_a_lobby: Mutex<()>,
-    has_granted_a_name: AtomicBool,
-    /// The tag of each scene so far.
-    tags: Mutex<Vec<String>>,
-}
-
-impl Target {
-    pub fn new(address: SocketAddr, options: &Options) -> Arc<Target> {
-        let Options { timeout, ping_timeout, phase_timeout, .. } = *options;
-        Arc::new(Target {
-            address,
-            timeout,
-            ping_timeout,
-            phase_timeout,
-            failures_in_a_row: Mutex::default(),
-            creating_a_lobby: Mutex::default(),
-            has_granted_a_name: AtomicBool::default(),
-            tags: Mutex::default(),
-        })
-    }
-
-    pub fn has_granted_a_name(&self) -> bool {
-        self.has_granted_a_name.load(Ordering::Relaxed)
-    }
-
-    fn is_from_another_case(&self, line: &Line, own_tag: &str) -> bool {
-        let has = |tag: &str| line.text.contains(tag);
-        !has(own_tag) && self.tags.lock().iter().any(|tag| has(tag))
-    }
-
-    /// Takes a step that a case needs but does not test. If it fails, the case is skipped.
-    fn set_up<T>(&self, step: &'static str, take: impl FnOnce() -> Outcome<T>) -> Outcome<T> {
-        if self.failures_in_a_row.lock().get(step).is_some_and(|&count| count >= TRIES) {
-            return Err(Problem { expected: "".into(), came: Vec::new(), failed_step: Some(step) });
-        }
-        let mut outcome = take();
-        let mut failures = self.failures_in_a_row.lock();
-        match &mut outcome {
-            Ok(_) => _ = failures.remove(step),
-            Err(problem) if problem.failed_step.is_none() => {
-                problem.failed_step = Some(step);
-                *failures.entry(step).or_default() += 1;
-            }
-            Err(_) => {}
-        }
-        outcome
-    }
-}
-
-/// The clients of one case. Dropping it takes them off the server.
+/// The clients of one case, and all that they have sent and received.
 pub struct Scene {
     pub target: Arc<Target>,
     tag: String,
@@ -136,17 +61,29 @@ impl Scene {
 
     /// A client that has not logged in. Its `name` is a free one for it to ask for.
     pub fn connect(&self, label: &str) -> Outcome<Client> {
-        let connection = Connection::open(label, self).map_err(|error| {
-            Problem::new(format!("{label} can connect"), format!("no connection: {error}"))
-        })?;
-        let client = Client { name: self.unique(label), connection };
-        self.clients.borrow_mut().push(client.clone());
-        Ok(client)
+        self.connect_with(label, true)
+    }
+
+    /// Like [`Scene::connect`], but the client never reads.
+    pub fn connect_without_reading(&self, label: &str) -> Outcome<Client> {
+        self.connect_with(label, false)
+    }
+
+    /// Sends each client's line but for its LF, and then all the LFs. The lines thus reach the
+    /// server's threads as nearly together as they can.
+    pub fn send_at_once<'a>(&self, lines: impl IntoIterator<Item = (&'a Client, String)>) {
+        let start = |(client, line): (&'a Client, String)| {
+            client.connection.send(&line, line.as_bytes());
+            client
+        };
+        let clients: Vec<&Client> = lines.into_iter().map(start).collect();
+        thread::sleep(Duration::from_millis(2));
+        clients.iter().for_each(|client| client.connection.write(b"\n"));
     }
 
     /// Repeats `check` until it holds. Nothing tells us when a server has noticed a lost socket.
     pub fn eventually(&self, mut check: impl FnMut() -> Outcome) -> Outcome {
-        let deadline = Instant::now() + self.target.timeout;
+        let deadline = Instant::now() + self.target.timeouts.answer;
         let mut pause = Duration::from_millis(20);
         loop {
             thread::sleep(pause.min(deadline.saturating_duration_since(Instant::now())));
@@ -157,26 +94,54 @@ impl Scene {
         }
     }
 
-    pub fn transcript(&self) -> Vec<String> {
-        self.traffic.lock().transcript()
+    /// For a case with several rounds: its clients quit, and the transcript is cleared.
+    pub fn start_over(&self) {
+        self.finish(true);
+        self.forget_transcript();
+    }
+
+    /// For a case with several rounds, so that a failure shows the round that went wrong.
+    pub fn forget_transcript(&self) {
+        self.traffic.lock().transcript = Transcript::default();
+    }
+
+    /// Takes the clients off the server, and returns the transcript up to then.
+    ///
+    /// They quit one after another: a server need not cope with clients that hang up or leave in
+    /// a crowd until its stage teaches that.
+    pub fn finish(&self, has_passed: bool) -> Transcript {
+        let transcript = self.traffic.lock().transcript.clone();
+        let is_sure = has_passed && self.target.observed.lock().closes_after_quit;
+        let deadline =
+            Instant::now() + if is_sure { self.target.timeouts.answer } else { SHORT_GOODBYE };
+        for client in self.clients.take().iter().rev() {
+            client.connection.quit(deadline.saturating_duration_since(Instant::now()));
+        }
+        transcript
+    }
+
+    fn connect_with(&self, label: &str, reads: bool) -> Outcome<Client> {
+        let is_second = self.clients.borrow().iter().any(|client| client.connection.is_open());
+        if is_second && self.target.observed.lock().serves_one_at_a_time {
+            return Err(Problem::giving_up("have two clients served at once"));
+        }
+        let connection = Connection::open(label, self, reads).map_err(|error| {
+            Problem::new(format!("{label} can connect"), format!("no connection: {error}"))
+        })?;
+        let client = Client { name: self.unique(label), connection };
+        self.clients.borrow_mut().push(client.clone());
+        Ok(client)
     }
 }
 
 impl Drop for Scene {
-    /// One after another: a crowd that leaves at once could upset a server for the next case.
     fn drop(&mut self) {
-        let deadline = Instant::now() + GOODBYE_TIME;
-        for client in self.clients.get_mut().iter().rev() {
-            client.send("QUITR");
-            let left = deadline.saturating_duration_since(Instant::now());
-            let _ = client.receives_within(left, wanted::any("QUITC"));
-            client.hang_up();
-        }
+        self.finish(false);
     }
 }
 
-/// Letters only: any server takes them in a name, and they cannot be taken for a lobby's id.
+/// Consonants only: any server takes them in a name, and they are no word and no lobby's id.
 fn random_word() -> String {
-    let letters = ['A'..='Z', 'a'..='z', 'a'..='z', 'a'..='z', 'a'..='z'];
-    letters.map(rand::random_range).iter().collect()
+    let letters = b"bcdfghjklmnpqrstvwxz".sample(&mut rand::rng(), 5).map(|&byte| char::from(byte));
+    letters.enumerate().map(|(n, c)| if n == 0 { c.to_ascii_uppercase() } else { c }).collect()
 }

@@ -1,11 +1,11 @@
 //! Logins and lobbies, as many cases need them. Only what is required is relied on.
 
-use std::sync::atomic::Ordering;
 use std::thread;
 use std::time::Duration;
 
 use super::wanted::{Wanted, any, holding, is_news};
-use super::{Client, Outcome, Scene, random_word};
+use super::{Blame, Client, Line, Outcome, Problem, Scene, random_word};
+use crate::course::check::causes::RENAMED_UNASKED;
 
 const CAST: [&str; 7] = ["Anna", "Ben", "Cleo", "Dora", "Emil", "Finn", "Gita"];
 
@@ -31,15 +31,52 @@ impl Scene {
     pub fn lobby<'a>(&self, members: impl IntoIterator<Item = &'a Client>) -> Outcome<u64> {
         let mut members = members.into_iter();
         let admin = members.next().expect("a lobby has a member");
-        let id = self.target.set_up("create a lobby", || admin.creates_lobby("CRTLB"))?;
+        let id = self.target.set_up("create a lobby", || self.create_lobby(admin, "CRTLB"))?;
         for member in members {
             self.target.set_up("join a lobby and chat there", || member.joins(id, admin))?;
         }
         Ok(id)
     }
 
+    /// Returns the id. The answer need not name its creator, other lines can hold numbers too, and
+    /// other users can create lobbies. If that leaves the id in doubt, the client leaves and tries
+    /// again, with a witness: everyone is told the id.
+    pub fn create_lobby(&self, creator: &Client, request: &str) -> Outcome<u64> {
+        let description = "a CONSM line whose last number is the new lobby's id";
+        let answer = || Wanted::new(description, |l| is_news(l) && l.numbers().next().is_some());
+        let id_in = |line: &Line| line.numbers().last();
+        let _turn = self.target.creating_a_lobby.lock();
+        let (mut witness, mut tries_left) = (None::<Client>, 20);
+        loop {
+            creator.starts_afresh(creator)?;
+            creator.send(request);
+            let mut answers = vec![creator.receives(answer())?];
+            creator.catches_up_with(creator)?;
+            answers.extend(creator.take_all(&answer()));
+            if let Some(witness) = &witness {
+                witness.catches_up_with(creator)?;
+                let public: Vec<_> = witness.take_all(&answer()).iter().map(id_in).collect();
+                prefer(&mut answers, |line| public.contains(&id_in(line)));
+            }
+            prefer(&mut answers, |line| line.text.contains(&creator.name));
+            let ids: Vec<u64> = answers.iter().filter_map(id_in).collect();
+            if tries_left == 0 || ids.iter().all(|&id| id == ids[0]) {
+                witness.inspect(Client::quit);
+                return Ok(ids[0]);
+            }
+            tries_left -= 1;
+            creator.send("LEAVL");
+            thread::sleep(Duration::from_millis(rand::random_range(0..50)));
+            let ready = witness.map_or_else(|| self.log_in("Witness"), Ok)?;
+            ready.starts_afresh(creator)?;
+            witness = Some(ready);
+        }
+    }
+
     fn log_in(&self, label: &str) -> Outcome<Client> {
         let mut client = self.connect(label)?;
+        let announcement = format!("CONSM${} has joined the Server", client.name);
+        self.traffic.lock().routine_lines.push(announcement);
         client.name = client.asks_for_name("LOGIN", &client.name)?;
         Ok(client)
     }
@@ -48,36 +85,21 @@ impl Scene {
 impl Client {
     /// Returns the name that was granted.
     pub fn asks_for_name(&self, code: &str, wish: &str) -> Outcome<String> {
+        if code == "NAMEC" {
+            // A server may have sent the old name twice.
+            self.catches_up_with(self)?;
+            self.take_all(&any("CHNAM"));
+        }
         self.send(format!("{code}${wish}"));
-        let granted = self.receives(any("CHNAM"))?;
-        self.connection.target.has_granted_a_name.store(true, Ordering::Relaxed);
-        Ok(granted.fields().into())
+        Ok(self.receives(any("CHNAM"))?.fields().into())
     }
 
-    /// Returns the id. The answer need not name its creator, and others can create lobbies
-    /// meanwhile. If that leaves the id in doubt, the client leaves and tries again.
-    pub fn creates_lobby(&self, request: &str) -> Outcome<u64> {
-        let description = "a CONSM line whose last number is the new lobby's id";
-        let answer = || Wanted::new(description, |l| is_news(l) && l.numbers().next().is_some());
-        let _turn = self.connection.target.creating_a_lobby.lock();
-        let mut tries_left = 20;
-        loop {
-            self.starts_afresh(self)?;
-            self.send(request);
-            let mut answers = vec![self.receives(answer())?];
-            self.catches_up_with(self)?;
-            answers.extend(self.take_all(&answer()));
-            if let Some(own) = answers.iter().position(|line| line.text.contains(&self.name)) {
-                answers = vec![answers.swap_remove(own)];
-            }
-            let ids: Vec<u64> = answers.iter().filter_map(|line| line.numbers().last()).collect();
-            if tries_left == 0 || ids.iter().all(|&id| id == ids[0]) {
-                return Ok(ids[0]);
-            }
-            tries_left -= 1;
-            self.send("LEAVL");
-            thread::sleep(Duration::from_millis(rand::random_range(0..50)));
-        }
+    /// The server has not changed this client's name unasked, as far as its own lines show.
+    pub fn keeps_its_name(&self) -> Outcome {
+        self.catches_up_with(self)?;
+        let Some(name) = self.inbox(|inbox| inbox.unasked_name.clone()) else { return Ok(()) };
+        let expected = format!("{} keeps the name {}", self.label(), self.name);
+        Err(Problem::new(expected, format!("\"CHNAM${name}\""))).or_blame(RENAMED_UNASKED)
     }
 
     pub fn joins(&self, id: u64, member: &Client) -> Outcome {
@@ -99,5 +121,12 @@ impl Client {
         let text = format!("who is here? {}", random_word());
         self.send(format!("CHATL${text}"));
         holding("CHATM", &text)
+    }
+}
+
+/// Keeps only the lines that pass the test, if any does.
+fn prefer(lines: &mut Vec<Line>, test: impl Fn(&Line) -> bool) {
+    if lines.iter().any(&test) {
+        lines.retain(test);
     }
 }

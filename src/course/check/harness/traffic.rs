@@ -1,48 +1,35 @@
 //! All that one case has sent and received: each client's inbox, and the transcript.
 
-use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
 use parking_lot::{Condvar, Mutex, MutexGuard};
 
-use super::line::{Line, plain, shortened};
-use super::wanted::Wanted;
+use super::inbox::Inbox;
+use super::line::{Line, MARKER};
+use crate::course::transcript::{Direction, Transcript, printable, shortened};
 
-/// Past this, an inbox loses its oldest lines.
-const INBOX_BYTES: usize = 512 * 1024;
-/// A long transcript keeps its start and its end.
-const FIRST_ENTRIES: usize = 20;
-const LAST_ENTRIES: usize = 80;
 /// How many of the lines that came instead a failure quotes.
 const QUOTED_LINES: usize = 6;
-/// Starts the text of the chat lines that show that all before them has arrived.
-pub const MARKER: &str = "marker";
 
+/// A [`Log`] that the case and its reader threads share.
 #[derive(Default)]
 pub struct Traffic {
     log: Mutex<Log>,
     changed: Condvar,
 }
 
+/// What has happened in a case so far.
 #[derive(Default)]
 pub struct Log {
     pub inboxes: Vec<Inbox>,
-    transcript: VecDeque<String>,
-    left_out: usize,
+    pub transcript: Transcript,
     /// When the case began to send what it now waits for an answer to.
     asked_at: Option<Instant>,
     has_waited: bool,
-}
-
-/// What a client has received and no check has taken yet.
-#[derive(Default)]
-pub struct Inbox {
-    lines: VecDeque<Line>,
-    bytes: usize,
-    /// The start of a line whose LF has not come.
-    pub unfinished: Vec<u8>,
-    /// How the connection ended, once it has.
-    pub end: Option<String>,
+    /// The latest line that the case has sent, apart from markers.
+    pub last_request: String,
+    /// Announcements of logins that only set the scene. The transcript leaves them out.
+    pub routine_lines: Vec<String>,
 }
 
 impl Traffic {
@@ -76,40 +63,27 @@ impl Traffic {
 }
 
 impl Log {
-    pub fn note(&mut self, label: &str, direction: &str, text: &str) {
-        if self.transcript.len() == FIRST_ENTRIES + LAST_ENTRIES {
-            self.transcript.remove(FIRST_ENTRIES);
-            self.left_out += 1;
-        }
-        self.transcript.push_back(format!("{label:<7} {direction} {}", shortened(text)));
-    }
-
     pub fn note_sent(&mut self, label: &str, text: &str) {
         let is_a_marker = text == "CPING" || text.contains(MARKER);
         if !is_a_marker && (std::mem::take(&mut self.has_waited) || self.asked_at.is_none()) {
             self.asked_at = Some(Instant::now());
         }
-        self.note(label, "->", text);
-    }
-
-    pub fn transcript(&self) -> Vec<String> {
-        let mut entries = Vec::from(self.transcript.clone());
-        if self.left_out > 0 {
-            entries.insert(FIRST_ENTRIES, format!("({} lines left out)", self.left_out));
+        if !is_a_marker {
+            self.last_request = text.into();
         }
-        entries
+        self.transcript.add(label, Direction::ToProgram, text);
     }
 
-    /// What a client got while it waited in vain.
+    /// What a client got while it waited for something else.
     pub fn instead(&self, client: usize, waited: Duration) -> Vec<String> {
         let inbox = &self.inboxes[client];
         let is_recent = |line: &&Line| Some(line.arrived) >= self.asked_at;
-        let lines = inbox.lines.iter().filter(is_recent).filter(|line| !line.text.contains(MARKER));
+        let lines = inbox.lines.iter().filter(is_recent).filter(|line| !line.is_marker());
         let earlier = lines.clone().count().saturating_sub(QUOTED_LINES);
         let mut came = Vec::from_iter((earlier > 0).then(|| format!("{earlier} lines, and then")));
         came.extend(lines.skip(earlier).map(Line::to_string));
         if !inbox.unfinished.is_empty() {
-            let start = shortened(&plain(&inbox.unfinished));
+            let start = shortened(&printable(&inbox.unfinished));
             came.push(format!("\"{start}\", with no LF to end the line"));
         }
         let more = if came.is_empty() { "" } else { " else" };
@@ -117,27 +91,4 @@ impl Log {
         came.push(inbox.end.clone().unwrap_or(silence));
         came
     }
-}
-
-impl Inbox {
-    pub fn put(&mut self, line: Line) {
-        self.bytes += weight(&line);
-        self.lines.push_back(line);
-        while self.bytes > INBOX_BYTES {
-            self.remove(0);
-        }
-    }
-
-    /// Takes the oldest line that fits, wherever it stands: other users' lines come in between.
-    pub fn take(&mut self, wanted: &Wanted) -> Option<Line> {
-        self.remove(self.lines.iter().position(|line| wanted.matches(line))?)
-    }
-
-    fn remove(&mut self, place: usize) -> Option<Line> {
-        self.lines.remove(place).inspect(|line| self.bytes -= weight(line))
-    }
-}
-
-fn weight(line: &Line) -> usize {
-    size_of::<Line>() + line.text.len()
 }

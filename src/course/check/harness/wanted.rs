@@ -3,6 +3,7 @@
 use super::Line;
 use crate::protocols::text::split_code;
 
+/// A test for a line that a case waits for, or forbids.
 pub struct Wanted {
     pub description: String,
     test: Box<dyn Fn(&Line) -> bool>,
@@ -55,7 +56,7 @@ pub fn mentioning(text: &str) -> Wanted {
     Wanted::new(format!("a line with \"{text}\" in it"), move |line| line.text.contains(&text))
 }
 
-/// A CONSM whose wording is the server's own affair.
+/// A CONSM whose wording the server may choose.
 pub fn announcement(about: &str) -> Wanted {
     Wanted::new(format!("a CONSM line, in any words, {about}"), is_news)
 }

@@ -1,12 +1,16 @@
-//! What our server adds to the original protocol.
+//! The extra `resume`: coming back after a lost connection.
 
-use crate::course::check::harness::wanted::*;
-use crate::course::check::harness::{Client, Outcome};
+use std::time::Duration;
+
+use super::prelude::*;
+
+/// Two of the recommended intervals between pings, and a little more.
+const TWO_INTERVALS: Duration = Duration::from_secs(10);
 
 cases! {
     /// After a lost connection, RSUME gives a token's holder its name, its lobby and the chat that
     /// it missed.
-    Recommended "1.22" resume(s) {
+    "1.22" resume(s) {
         let [anna, ben] = s.players()?;
         s.lobby([&anna, &ben])?;
         let (token, again) = (token_of(&anna)?, s.connect("Anna2")?);
@@ -22,7 +26,7 @@ cases! {
     }
 
     /// If the old socket is still open, RSUME closes it, and the new one stays.
-    Recommended "1.22" resume_closes_the_old_socket(s) {
+    "1.22" resume_closes_the_old_socket(s) {
         let (anna, again) = (s.player("Anna")?, s.connect("Anna2")?);
         again.asks(format!("RSUME${}", token_of(&anna)?), exactly(format!("CHNAM${}", anna.name)))?;
         anna.receives(exactly("QUITC"))?;
@@ -32,23 +36,21 @@ cases! {
     }
 
     /// RSUME with an unknown token is refused.
-    Recommended "1.22" resume_with_a_wrong_token(s) {
+    "1.22" resume_with_a_wrong_token(s) {
         s.connect("Anna")?.is_refused(format!("RSUME${}", "0".repeat(32)))?;
     }
 
-    /// CHATH gives a member the lobby's earlier chat.
-    Recommended "1.23" chat_history(s) {
+    /// When a client leaves SPING unanswered until the next is due, after 4 seconds, its lobby is
+    /// told. It is served all the while, and its next PINGB is announced too.
+    "1.20" missed_ping_is_announced(s) {
         let [anna, ben] = s.players()?;
-        let id = s.lobby([&anna])?;
-        anna.send("CHATL$Before you came");
-        ben.catches_up_with(&anna)?;
-        ben.joins(id, &anna)?;
-        ben.asks("CHATH", anna.saying("Before you came"))?;
-    }
-
-    /// HSCOR is answered with the high scores.
-    Recommended "1.24" high_scores(s) {
-        s.player("Anna")?.asks("HSCOR", exactly("CONSM$High Scores:"))?;
+        s.lobby([&anna, &ben])?;
+        ben.ignore_pings();
+        let lost = exactly(format!("CONSM${} has lost connection", ben.name));
+        anna.receives_within(TWO_INTERVALS + s.target.timeouts.answer, lost)?;
+        ben.is_with(&anna, "a client that does not answer pings is still served")?;
+        ben.send("PINGB");
+        anna.receives(exactly(format!("CONSM${} has reconnected", ben.name)))?;
     }
 }
 

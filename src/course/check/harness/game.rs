@@ -1,5 +1,6 @@
 //! A game of six players. With no NPC in it, a case decides every vote and so knows every role.
 
+use std::cell::Cell;
 use std::time::Duration;
 
 use super::wanted::{Wanted, any, game_over, vote_request};
@@ -8,9 +9,12 @@ use super::{Client, Line, Outcome, Problem, Scene, ensure};
 pub const SEATS: usize = 6;
 /// A server may count down before its first night.
 const COUNTDOWN: Duration = Duration::from_secs(10);
+/// A phase that goes on for this long after the votes may be waiting for READY.
+const READY_DELAY: Duration = Duration::from_secs(1);
 const MARKS: [&str; 3] = ["(ghost)", "(original ghost)", "(kicked off)"];
 
-pub struct Table<'a> {
+/// A running game, and who sits where in it.
+pub struct SeatedGame<'a> {
     scene: &'a Scene,
     /// In the order of joining, so the admin is the first.
     pub players: Vec<Client>,
@@ -21,6 +25,8 @@ pub struct Table<'a> {
     /// The seats of the other five, the farthest from the ghost first.
     pub humans: [usize; SEATS - 1],
     pub first_request: VoteRequest,
+    /// In the phase that is running.
+    has_voted: Cell<bool>,
 }
 
 /// A GVOTR or an HVOTR, taken apart.
@@ -34,17 +40,17 @@ pub struct VoteRequest {
 
 impl Scene {
     /// A game in its first night, and its lobby's id.
-    pub fn game(&self) -> Outcome<(Table<'_>, u64)> {
+    pub fn game(&self) -> Outcome<(SeatedGame<'_>, u64)> {
         let players = self.players::<SEATS>()?;
         let id = self.lobby(&players)?;
         Ok((self.target.set_up("start a game", || self.start(&players))?, id))
     }
 
     /// The first of the six players sends STGAM.
-    pub fn start(&self, players: &[Client]) -> Outcome<Table<'_>> {
+    pub fn start(&self, players: &[Client]) -> Outcome<SeatedGame<'_>> {
         players[0].send("STGAM");
         let expected = "one of the six players, the ghost, receives \"GVOTR$position$train\"";
-        let patience = COUNTDOWN + self.target.timeout;
+        let patience = COUNTDOWN + self.target.timeouts.answer;
         let (ghost, line) = self.first_of(players, patience, &any("GVOTR"), expected)?;
         let first_request = VoteRequest::parse(ghost, line)?;
 
@@ -56,7 +62,15 @@ impl Scene {
         let mut humans = std::array::from_fn(|n| (ghost + 1 + n) % SEATS);
         humans.sort_by_key(|seat| SEATS - seat.abs_diff(*ghost));
         let (players, ghost) = (players.to_vec(), *ghost);
-        Ok(Table { scene: self, players, seats, ghost, humans, first_request })
+        Ok(SeatedGame {
+            scene: self,
+            players,
+            seats,
+            ghost,
+            humans,
+            first_request,
+            has_voted: Cell::default(),
+        })
     }
 
     /// The first such line that any of the players receives.
@@ -78,14 +92,15 @@ impl Scene {
         line.map(|line| (player, line)).ok_or_else(|| {
             let came = self.traffic.lock().instead(player.connection.index, patience);
             let came = came.iter().map(|what| format!("for {}: {what}", player.label()));
-            Problem { expected: expected.into(), came: came.collect(), failed_step: None }
+            Problem { expected: expected.into(), came: came.collect(), ..Problem::default() }
         })
     }
 }
 
-impl Table<'_> {
+impl SeatedGame<'_> {
     /// Returns once the server has read the votes.
     pub fn vote(&self, voters: &[usize], target: usize) -> Outcome {
+        self.has_voted.set(true);
         voters.iter().try_for_each(|&seat| {
             self.seats[seat].send(format!("CVOTE${seat}${target}"));
             self.seats[seat].catches_up_with(&self.seats[seat])
@@ -135,8 +150,17 @@ impl Table<'_> {
 
     /// The first such request to any player, or else the end of the game.
     pub fn next_phase(&self, request: Wanted, expected: &str) -> Outcome<(&Client, Line)> {
-        let patience = self.scene.target.phase_timeout;
-        self.scene.first_of(&self.seats, patience, &request.or(game_over()), expected)
+        let (target, wanted) = (&self.scene.target, request.or(game_over()));
+        let wait = |patience| self.scene.first_of(&self.seats, patience, &wanted, expected);
+        if self.has_voted.take() && !target.is_staged {
+            if let Ok(found) = wait(READY_DELAY.min(target.timeouts.phase)) {
+                return Ok(found);
+            }
+            // Our server ends a phase early only when those who have no vote are ready. Any other
+            // server ignores that code, as it must ignore every code that it does not know.
+            self.seats.iter().for_each(|player| player.send("READY"));
+        }
+        wait(target.timeouts.phase)
     }
 }
 

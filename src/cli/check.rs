@@ -1,0 +1,83 @@
+//! `night-train check`: tests a server.
+
+use std::io;
+use std::process::ExitCode;
+use std::time::Duration;
+
+use super::checking::{CaseOptions, ReportOptions, exit_code, print};
+use super::duration::positive_seconds;
+use super::interrupt::end_programs_on_interrupt;
+use crate::course::check::{SERVER_COURSE, ServerChecker, Timeouts};
+use crate::course::program::Program;
+use crate::course::report::check_and_report;
+
+#[derive(clap::Args)]
+#[command(
+    after_help = "Exit code: 0 if the server passes, 1 if not, 2 if it could not be checked."
+)]
+pub struct Options {
+    /// The server to check, such as localhost, 10.0.0.7:4000 or [::1]:1873
+    #[arg(value_name = "HOST[:PORT]", required_unless_present_any = ["list", "run"])]
+    server: Option<String>,
+    /// Start the server with this command, such as "python3 server.py {port}"
+    #[arg(long, value_name = "COMMAND", conflicts_with = "server")]
+    run: Option<String>,
+    #[command(flatten)]
+    cases: CaseOptions,
+    /// Also play games to their end, which takes minutes
+    #[arg(long)]
+    full_game: bool,
+    /// Print the cases with their rules, and run none
+    #[arg(long)]
+    list: bool,
+    #[command(flatten)]
+    reports: ReportOptions,
+    /// Longest wait for an answer
+    #[arg(long, value_name = "SECONDS", default_value = "3", value_parser = positive_seconds)]
+    timeout: Duration,
+    #[command(flatten)]
+    waits: WaitOptions,
+}
+
+/// How long a server may take over what is not an answer.
+#[derive(clap::Args)]
+pub struct WaitOptions {
+    /// Longest wait for a server that was started with --run to listen
+    #[arg(long, value_name = "SECONDS", default_value = "10", value_parser = positive_seconds)]
+    start_timeout: Duration,
+    /// Longest wait for the server's first SPING
+    #[arg(long, value_name = "SECONDS", default_value = "65", value_parser = positive_seconds)]
+    ping_timeout: Duration,
+    /// Longest wait for a night or a day to end
+    #[arg(long, value_name = "SECONDS", default_value = "180", value_parser = positive_seconds)]
+    phase_timeout: Duration,
+}
+
+impl WaitOptions {
+    pub fn timeouts(&self, answer: Duration) -> Timeouts {
+        let WaitOptions { start_timeout: start, ping_timeout: ping, phase_timeout: phase } = *self;
+        Timeouts { start, answer, ping, phase }
+    }
+}
+
+pub fn main(options: &Options) -> ExitCode {
+    exit_code(check(options))
+}
+
+fn check(options: &Options) -> io::Result<bool> {
+    let plan = options.cases.plan(&SERVER_COURSE, options.full_game || options.list)?;
+    if options.list {
+        return print(&plan.list());
+    }
+    // A crowd of clients takes more descriptors than some systems start with.
+    let _ = rlimit::increase_nofile_limit(1024);
+    let (files, timeouts) = (options.reports.files(), options.waits.timeouts(options.timeout));
+    if let Some(command) = &options.run {
+        end_programs_on_interrupt()?;
+        let start = || ServerChecker::start(&Program::parse(command)?, &plan, timeouts);
+        return check_and_report(&plan, &format!("`{command}`"), &files, start);
+    }
+    let server = options.server.as_deref().unwrap_or_default();
+    let connect = || Ok(ServerChecker::connect(server, &plan, timeouts)?);
+    check_and_report(&plan, server, &files, connect)
+}

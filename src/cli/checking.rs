@@ -1,0 +1,84 @@
+//! The options and the exit codes that the checking commands share.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use crate::course::plan::{Plan, Selection};
+use crate::course::report::ReportFiles;
+use crate::course::stages::Course;
+
+/// Which cases run, and what they are worth.
+#[derive(clap::Args)]
+pub struct CaseOptions {
+    /// Run the stages up to this number or name, or an extra; stop at the first that fails;
+    /// repeatable
+    #[arg(long, value_name = "STAGE")]
+    stage: Vec<String>,
+    /// Only the case of this name, or those of this section or with this in their name; repeatable
+    #[arg(long, value_name = "PATTERN")]
+    only: Vec<String>,
+    /// Recommended rules count too
+    #[arg(long)]
+    strict: bool,
+    /// What the stages are worth: in order, as 5,10,10, or by stage, as chat=20 [default: 1 each]
+    #[arg(long, value_name = "LIST", value_delimiter = ',')]
+    points: Vec<String>,
+}
+
+/// Which reports to write.
+#[derive(clap::Args)]
+pub struct ReportOptions {
+    /// Write the results to this file as a web page, with a diagram of each failure
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
+    /// Write the results to this file as JUnit XML
+    #[arg(long, value_name = "FILE")]
+    junit: Option<PathBuf>,
+    /// Write the results to this file in Gradescope's format
+    #[arg(long, value_name = "FILE")]
+    gradescope: Option<PathBuf>,
+}
+
+impl CaseOptions {
+    /// `with_flagged` adds the cases that need a flag such as --full-game.
+    pub fn plan(&self, course: &'static Course, with_flagged: bool) -> io::Result<Plan> {
+        Plan::new(course, &self.selection(with_flagged))
+    }
+
+    pub fn selection(&self, with_flagged: bool) -> Selection {
+        Selection {
+            stages: self.stage.clone(),
+            only: self.only.clone(),
+            strict: self.strict,
+            with_flagged,
+            points: self.points.clone(),
+        }
+    }
+}
+
+impl ReportOptions {
+    pub fn files(&self) -> ReportFiles {
+        let ReportOptions { html, junit, gradescope } = self;
+        ReportFiles { html: html.clone(), junit: junit.clone(), gradescope: gradescope.clone() }
+    }
+}
+
+/// 0 if the program passes, 1 if not, and 2 if it could not be checked.
+pub fn exit_code(passes: io::Result<bool>) -> ExitCode {
+    match passes {
+        Ok(true) => ExitCode::SUCCESS,
+        Ok(false) => ExitCode::FAILURE,
+        Err(error) => {
+            if error.kind() != io::ErrorKind::BrokenPipe {
+                let _ = writeln!(io::stderr(), "{error}");
+            }
+            ExitCode::from(2)
+        }
+    }
+}
+
+/// For a command that only prints.
+pub fn print(text: &str) -> io::Result<bool> {
+    io::stdout().write_all(text.as_bytes()).map(|()| true)
+}

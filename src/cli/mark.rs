@@ -1,0 +1,77 @@
+//! `night-train mark`: marks a folder of submissions.
+
+use std::io;
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::time::Duration;
+
+use super::check::WaitOptions;
+use super::checking::{CaseOptions, exit_code};
+use super::duration::positive_seconds;
+use super::interrupt::end_programs_on_interrupt;
+use crate::course::check::{SERVER_COURSE, ServerChecker};
+use crate::course::mark::{Settings, mark};
+use crate::course::plan::Plan;
+use crate::course::program::Program;
+
+/// Marking mostly waits, so a core can serve several submissions.
+const JOBS_PER_CORE: usize = 3;
+
+#[derive(clap::Args)]
+#[command(after_help = "This runs the submissions with your rights. It is no sandbox.\n\n\
+    Exit code: 0 if every submission has got a mark, whatever it is, and otherwise 2.")]
+pub struct Options {
+    /// Each folder in it is one submission
+    folder: PathBuf,
+    /// Starts a submission in its folder, such as "python3 server.py {port}"
+    #[arg(long, value_name = "COMMAND")]
+    run: String,
+    /// Runs in each folder first, such as "javac Server.java"
+    #[arg(long, value_name = "COMMAND")]
+    build: Option<String>,
+    /// Where marks.csv and the reports go
+    #[arg(long, value_name = "FOLDER")]
+    out: PathBuf,
+    #[command(flatten)]
+    cases: CaseOptions,
+    /// How many submissions are marked at the same time [default: 3 for each core]
+    #[arg(long, value_name = "NUMBER")]
+    jobs: Option<NonZeroUsize>,
+    /// Longest wait for the build command
+    #[arg(long, value_name = "SECONDS", default_value = "300", value_parser = positive_seconds)]
+    build_timeout: Duration,
+    /// Longest wait for an answer; longer than that of `check`, since the machine will be busy
+    #[arg(long, value_name = "SECONDS", default_value = "6", value_parser = positive_seconds)]
+    timeout: Duration,
+    #[command(flatten)]
+    waits: WaitOptions,
+}
+
+pub fn main(options: &Options) -> ExitCode {
+    exit_code(run(options).map(|()| true))
+}
+
+fn run(options: &Options) -> io::Result<()> {
+    let course = &SERVER_COURSE;
+    let mut selection = options.cases.selection(false);
+    if selection.stages.is_empty() {
+        selection.stages.push(course.numbered().count().to_string());
+    }
+    let plan = Plan::new(course, &selection)?;
+    let parse = |line: &String| Program::parse(line).map_err(io::Error::other);
+    let cores = std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
+    let settings = Settings {
+        folder: options.folder.clone(),
+        out: options.out.clone(),
+        build: options.build.as_ref().map(parse).transpose()?,
+        build_timeout: options.build_timeout,
+        run: parse(&options.run)?,
+        jobs: options.jobs.map_or(JOBS_PER_CORE * cores, NonZeroUsize::get),
+    };
+    // Each job may have a crowd of clients.
+    let _ = rlimit::increase_nofile_limit((settings.jobs as u64).saturating_mul(256).max(1024));
+    end_programs_on_interrupt()?;
+    let timeouts = options.waits.timeouts(options.timeout);
+    mark(&settings, &plan, &|program| Ok(Box::new(ServerChecker::start(program, &plan, timeouts)?)))
+}

@@ -1,0 +1,107 @@
+//! Stage 9: the start of a game and its first night. Six players fill the train, so one of them
+//! is the ghost.
+
+use super::chat::do_no_harm;
+use super::lists::foreign_code;
+use super::prelude::*;
+
+pub const BAD_VOTES: &[&[u8]] = &[b"CVOTE", b"CVOTE$1", b"CVOTE$a$b"];
+pub const NEED_A_GAME: &[&[u8]] = &[b"STGAM", b"CVOTE$0$1"];
+
+cases! {
+    /// The admin's STGAM starts the game. The ghost gets GVOTR with its seat and the train.
+    "1.15" start_with_six(s) {
+        let players = s.players::<SEATS>()?;
+        s.lobby(&players)?;
+        s.start(&players)?;
+    }
+
+    /// In the first night only the ghost gets a vote request.
+    "1.16" only_the_ghost_is_asked(s) {
+        let (gita, (game, _)) = (s.player("Gita")?, s.game()?);
+        let ghost = &game.seats[game.ghost];
+        let reason = format!("it is night, and {} is the one ghost", ghost.label());
+        for other in game.humans.map(|seat| &game.seats[seat]).into_iter().chain([&gita]) {
+            other.does_not_receive(any("GVOTR").because(&reason), ghost)?;
+        }
+    }
+
+    /// In the first night no human is sent the ghost's mark.
+    "1.18" ghost_is_kept_secret(s) {
+        let (game, _) = s.game()?;
+        let ghost = &game.seats[game.ghost];
+        let marked = |mark| mentioning(&format!("{}({mark})", ghost.name));
+        for human in game.humans {
+            let secret = marked("ghost").or(marked("original ghost"));
+            game.seats[human].does_not_receive(secret, ghost)?;
+        }
+    }
+
+    /// A vote is confirmed with a CONSM, and after a refusal one may try again.
+    "1.17" vote_is_confirmed(s) {
+        let (game, _) = s.game()?;
+        let ghost = &game.seats[game.ghost];
+        ghost.send(format!("CVOTE${}$9", game.ghost));
+        ghost.is_still_served()?;
+        ghost.starts_afresh(ghost)?;
+        ghost.send(format!("CVOTE${}${}", game.ghost, game.humans[0]));
+        ghost.receives(announcement("that confirms the vote"))?;
+    }
+
+    /// STGAM from a member who is not the admin is refused.
+    "1.15" only_the_admin_starts(s) {
+        let [five @ .., finn] = s.players::<SEATS>()?;
+        let id = s.lobby(&five)?;
+        five[1].send("STGAM");
+        for player in &five {
+            player.does_not_receive(vote_request().because("Ben is not the admin"), &five[1])?;
+        }
+        finn.send(format!("JOINL${id}"));
+        finn.is_with(&five[0], "Ben is not the admin, so no game runs and Finn can join")?;
+    }
+
+    /// When the admin leaves, the member who has been there longest takes over and can start.
+    "1.12" next_admin_starts(s) {
+        let players = s.players::<7>()?;
+        let [anna, ben, .., gita] = &players;
+        let id = s.lobby(&players[..SEATS])?;
+        anna.send("LEAVL");
+        gita.catches_up_with(anna)?;
+        gita.joins(id, ben)?;
+        s.start(&players[1..])?;
+    }
+
+    /// STGAM is refused while the lobby's game is running.
+    "1.15" one_game_at_a_time(s) {
+        let (game, _) = s.game()?;
+        let admin = &game.players[0];
+        admin.send("STGAM");
+        for player in &game.players {
+            player.does_not_receive(any("GVOTR").because("the second STGAM is refused"), admin)?;
+        }
+    }
+
+    /// A lobby cannot be joined while its game is running, even when a player has left.
+    "1.11" join_a_running_game(s) {
+        let (gita, (game, id)) = (s.player("Gita")?, s.game()?);
+        let leaver = &game.seats[game.humans[0]];
+        leaver.send("LEAVL");
+        gita.catches_up_with(leaver)?;
+        gita.send(format!("JOINL${id}"));
+        gita.is_not_with(&game.seats[game.ghost], "the game is running, so JOINL is refused")?;
+    }
+
+    /// LISTG is answered with CONSM lines.
+    "1.19" list_games(s) {
+        let ((_game, _), gita) = (s.game()?, s.player("Gita")?);
+        gita.starts_afresh(&gita)?;
+        gita.send("LISTG");
+        gita.receives(announcement("about the running game"))?;
+        gita.does_not_receive(foreign_code(), &gita)?;
+    }
+
+    /// STGAM and CVOTE outside a lobby have no effect, nor has a vote with bad fields.
+    "1.3" bad_game_lines(s) {
+        do_no_harm(s, &[NEED_A_GAME, BAD_VOTES].concat())?;
+    }
+}

@@ -1,0 +1,47 @@
+//! Stage 5: finding a client by its name.
+
+use super::prelude::*;
+
+cases! {
+    /// The recipient of a whisper gets a CHATM with the sender's name and the text. The sender gets
+    /// a CHATM with the text. The text may hold a $.
+    "1.9" whisper_reaches_both(s) {
+        let [anna, ben] = s.players()?;
+        whispers(s, &anna, &ben, "Psst ")?;
+        whispers(s, &anna, &ben, "It costs 2$ in ").or_blame(causes::SPLITS_AT_EVERY_DOLLAR)?;
+    }
+
+    /// Nobody else gets a whisper.
+    "1.9" whisper_is_private(s) {
+        let [anna, ben, cleo] = s.players()?;
+        anna.send(format!("WHISP${}${}", ben.name, s.unique("secret ")));
+        s.target.set_up("whisper", || ben.receives(holding("CHATM", &s.unique("secret "))))?;
+        cleo.does_not_receive(mentioning(&s.unique("secret ")), &anna)?;
+    }
+
+    /// A whisper to a name that nobody has is refused, so it reaches nobody.
+    "1.9" whisper_to_nobody(s) {
+        let [anna, ben] = s.players()?;
+        s.target.set_up("whisper", || whispers(s, &anna, &ben, "Psst "))?;
+        anna.send(format!("WHISP${}${}", s.unique("Zita"), s.unique("secret ")));
+        anna.is_still_served()?;
+        ben.does_not_receive(mentioning(&s.unique("secret ")), &anna)?;
+    }
+
+    /// After NAMEC, whispers find a client by its new name.
+    "1.6" whisper_finds_the_new_name(s) {
+        let [anna, mut ben] = s.players()?;
+        s.target.set_up("whisper", || whispers(s, &anna, &ben, "Psst "))?;
+        ben.name = s.target.set_up("rename", || ben.asks_for_name("NAMEC", &s.unique("Zita")))?;
+        whispers(s, &anna, &ben, "Is that you? ")?;
+    }
+}
+
+pub fn whispers(s: &Scene, sender: &Client, recipient: &Client, text: &str) -> Outcome {
+    let text = s.unique(text);
+    sender.send(format!("WHISP${}${text}", recipient.name));
+    let line = recipient.receives(holding("CHATM", &text))?;
+    let expected = format!("{}'s CHATM names its sender, {}", recipient.label(), sender.name);
+    ensure(line.text.contains(&sender.name), expected, line.to_string())?;
+    sender.receives(holding("CHATM", &text)).map(drop)
+}

@@ -1,0 +1,66 @@
+//! Well-known mistakes, each in the words that a failure shows for it.
+//!
+//! A case names one only after it has shown that the simpler thing works. `harness/diagnosis.rs`
+//! finds those that can spoil any case.
+
+pub const OTHER_PROTOCOL: &str = "This is a port of another protocol: what comes back is not the \
+    text protocol. Our server has text on 1873, the web on 1874 and rooms on 1875.";
+pub const NO_LF: &str = "The answer has no LF. End each line that you send with \"\\n\".";
+pub const NOT_FLUSHED: &str = "Nothing is flushed: the answer stays in a buffer while the \
+    connection is open. Flush after each line.";
+pub const READS_TO_THE_END: &str = "The answer came only after the client had stopped sending. \
+    Read one line, not the whole stream, and flush each answer.";
+pub const CRLF: &str = "The server ends its lines with CR and LF, as println does on Windows. \
+    Send \"\\n\" alone.";
+pub const ONE_LINE_ONLY: &str =
+    "The server answers only the first line of a connection. Read in a loop.";
+pub const EXITS_EARLY: &str = "The server exits when a client leaves. Accept clients in a loop.";
+pub const CRASH: &str = "The server crashed or exited. Its last output usually says where.";
+pub const SIGPIPE: &str = "The server crashed with SIGPIPE: it wrote to a client that was gone. \
+    Ignore that signal, and handle the error of the write.";
+pub const DROPS_CLIENT: &str = "The server closed a connection that had not asked to quit. \
+    Usually an exception has ended that client's thread.";
+
+pub const ONE_READ_ONE_LINE: &str = "The server takes one read for one line. A read can hold part \
+    of a line, or several: collect the bytes, and cut them at each LF.";
+pub const KEEPS_CR: &str = "The server keeps the CR of a CRLF. Remove it from the end of the line.";
+pub const BAD_LINE_IS_FATAL: &str = "A bad line ends the connection, or its thread. Skip that \
+    line, and go on reading.";
+pub const EMPTY_LINE_AS_END: &str = "An empty line ends the connection. The server may take it \
+    for the end of the stream.";
+
+pub const ONE_CLIENT_AT_A_TIME: &str = "The server serves one client at a time: the second was \
+    answered only when the first had left. Give each client a thread of its own.";
+pub const WAITS_FOR_A_LINE: &str = "The server waits for the rest of one client's line, and \
+    serves nobody meanwhile. Do not read while you hold the lock, or block in an event loop.";
+pub const RENAMED_UNASKED: &str = "The server renamed a client that had not asked for it. Send \
+    CHNAM only to the client that sent LOGIN or NAMEC, and change only its name.";
+
+pub const SPLITS_AT_EVERY_DOLLAR: &str = "The server splits a line at every $. The last field \
+    runs to the end of the line, with any $ in it.";
+pub const NOT_UTF8: &str = "The server does not read and write UTF-8. Name that encoding on both \
+    streams.";
+pub const DECODES_EACH_READ: &str = "The server decodes each read by itself, but a read can end \
+    inside a character. Find the LF first, and decode the whole line.";
+pub const MIXED_WRITES: &str = "Several threads write to one socket at once, so their lines get \
+    mixed or lost. Send each whole line, with its LF, under a lock.";
+pub const NO_LOCK: &str = "There is a race: it works for one client, but not for several at once. \
+    Check and change the shared state under one lock.";
+
+pub const MISSED_END_OF_STREAM: &str = "The server missed the end of the stream: the client has \
+    gone, but still has its name. When a read returns nothing, remove the client.";
+pub const MISSED_RESET: &str = "The server missed the reset: the client has gone, but still has \
+    its name. When a read fails, remove the client as at the end of the stream.";
+pub const WRITES_TO_THE_DEAD: &str = "A write to a client that is gone fails, and that error \
+    harms the sender or the others. Catch it for each recipient.";
+
+pub const PINGS_ONLY_AFTER_A_READ: &str = "SPING came only after the client had sent a line. A \
+    read blocks, so send the pings from another thread or a timer.";
+pub const GHOST_IS_NOT_RANDOM: &str =
+    "The ghost is not drawn at random, so everybody knows who it is. Draw it anew for each game.";
+pub const LEAKS_THE_GHOST: &str = "The server leaks the ghost: what a human is sent before the \
+    first day points to the ghost's seat or name. Tell that to the ghost alone.";
+pub const LAST_VOTE_WINS: &str = "The last vote wins, or the first, in place of the majority. \
+    Keep one vote for each seat, and choose the seat with the most votes.";
+pub const BLOCKING_SEND: &str = "The server freezes when one client stops reading, because a \
+    write to it blocks. Give each client a queue with a limit, and a thread that writes it.";

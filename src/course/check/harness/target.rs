@@ -1,0 +1,100 @@
+//! The server under test, and what all cases have learned about it.
+
+use std::collections::HashMap;
+use std::net::{SocketAddr, TcpStream};
+use std::sync::Arc;
+use std::time::Duration;
+
+use parking_lot::Mutex;
+
+use super::{Line, Outcome, Problem};
+
+/// A step of setting up that has failed this often in a row is not waited for again.
+const TRIES: u32 = 3;
+
+/// The longest waits for a server.
+#[derive(Clone, Copy)]
+pub struct Timeouts {
+    /// Until a server that we have started listens.
+    pub start: Duration,
+    pub answer: Duration,
+    /// Until the first SPING.
+    pub ping: Duration,
+    /// Until a night or a day ends.
+    pub phase: Duration,
+}
+
+/// The server under test.
+pub struct Target {
+    address: Mutex<SocketAddr>,
+    pub timeouts: Timeouts,
+    /// With `--stage`, the checker sends no code that the stage has not taught.
+    pub is_staged: bool,
+    pub observed: Mutex<Observed>,
+    failures_in_a_row: Mutex<HashMap<&'static str, u32>>,
+    /// Cases that run side by side take turns at CRTLB, since all of them hear each answer.
+    pub(super) creating_a_lobby: Mutex<()>,
+    /// The tag of each scene so far.
+    pub(super) tags: Mutex<Vec<String>>,
+}
+
+/// What the server has been seen to do.
+#[derive(Clone, Default)]
+pub struct Observed {
+    pub answers_pings: bool,
+    pub grants_names: bool,
+    pub closes_after_quit: bool,
+    pub serves_one_at_a_time: bool,
+    /// It ignores the port that we gave it, and so needs the same one at each start.
+    pub has_fixed_port: bool,
+}
+
+impl Target {
+    pub fn new(address: SocketAddr, timeouts: Timeouts, is_staged: bool) -> Arc<Target> {
+        Arc::new(Target {
+            address: Mutex::new(address),
+            timeouts,
+            is_staged,
+            observed: Mutex::default(),
+            failures_in_a_row: Mutex::default(),
+            creating_a_lobby: Mutex::default(),
+            tags: Mutex::default(),
+        })
+    }
+
+    pub fn move_to(&self, address: SocketAddr) {
+        *self.address.lock() = address;
+    }
+
+    pub fn accepts_connections(&self) -> bool {
+        self.dial().is_ok()
+    }
+
+    pub(super) fn dial(&self) -> std::io::Result<TcpStream> {
+        let address = *self.address.lock();
+        TcpStream::connect_timeout(&address, self.timeouts.answer)
+    }
+
+    pub(super) fn is_from_another_case(&self, line: &Line, own_tag: &str) -> bool {
+        let has = |tag: &str| line.text.contains(tag);
+        !has(own_tag) && self.tags.lock().iter().any(|tag| has(tag))
+    }
+
+    /// Takes a step that a case needs but does not test. If it fails, the case is skipped.
+    pub fn set_up<T>(&self, step: &'static str, take: impl FnOnce() -> Outcome<T>) -> Outcome<T> {
+        if self.failures_in_a_row.lock().get(step).is_some_and(|&count| count >= TRIES) {
+            return Err(Problem::giving_up(step));
+        }
+        let mut outcome = take();
+        let mut failures = self.failures_in_a_row.lock();
+        match &mut outcome {
+            Ok(_) => _ = failures.remove(step),
+            Err(problem) if problem.failed_step.is_none() => {
+                problem.failed_step = Some(step);
+                *failures.entry(step).or_default() += 1;
+            }
+            Err(_) => {}
+        }
+        outcome
+    }
+}

@@ -1,0 +1,150 @@
+//! The results for a person at a terminal, each as soon as it is known.
+
+use std::io::{self, Write};
+use std::ops::{ControlFlow, Range};
+
+use super::progress::Progress;
+use super::words;
+use crate::course::results::{CaseResult, Results, Status, Verdict};
+use crate::course::stages::{Case, Stage};
+use crate::course::transcript::printable;
+use crate::message::sanitize::cut;
+
+/// With `--stage` the whole output should fit on a screen, so these limit it.
+const SHORT_TRANSCRIPT: usize = 10;
+const FAILURES_PER_STAGE: usize = 4;
+/// Where a failure gets one line, this much of its reason is shown.
+const REASON_BYTES: usize = 70;
+
+/// Prints the results on stdout, and the progress on stderr.
+pub struct Terminal {
+    progress: Progress,
+    /// Report files must be whole even if nobody reads stdout any more, as after `| head`.
+    must_finish: bool,
+    error: Option<io::Error>,
+}
+
+impl Terminal {
+    pub fn new(must_finish: bool) -> Terminal {
+        let progress = Progress::start();
+        progress.set("waiting for the program".into());
+        Terminal { progress, must_finish, error: None }
+    }
+
+    pub fn begin(&mut self, results: &Results, note: Option<String>) {
+        let note = note.map(|note| note + "\n").unwrap_or_default();
+        let title = printable(results.title.as_bytes());
+        self.print(&format!("Checking {title} against PROTOCOL.txt\n{note}"));
+        self.announce(results, 0);
+    }
+
+    pub fn show(&mut self, results: &Results, new: Range<usize>) -> ControlFlow<()> {
+        for index in new.clone() {
+            if results.plan.is_staged && !results.plan.is_picked {
+                self.show_briefly(results, index);
+            } else {
+                self.show_case(results, &results.cases[index]);
+            }
+        }
+        self.announce(results, new.end);
+        let is_pointless = self.error.is_some() && !self.must_finish;
+        if is_pointless { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    }
+
+    pub fn finish(mut self, results: &Results) -> io::Result<()> {
+        let with = |status| results.cases.iter().filter(move |result| result.status() == status);
+        let [passed, failed, warned, skipped] =
+            [Status::Passed, Status::Failed, Status::Warned, Status::Skipped]
+                .map(|status| with(status).count());
+        self.print(&format!(
+            "\n{passed} passed, {failed} failed, {warned} warned, {skipped} skipped"
+        ));
+        let plan = results.plan;
+        let verb = if results.first_problem().is_some() { "does not pass" } else { "passes" };
+        self.print(&format!("The {} {verb}.", plan.course.subject));
+        if warned > 0 && results.first_problem().is_none() {
+            self.print(
+                "Recommended rules count only with --strict. \
+                 To see why a case warns, add --only and its name.",
+            );
+        }
+        if let Some(note) = plan.course.without_flag.filter(|_| plan.lacks_flagged_cases()) {
+            self.print(note);
+        }
+        self.print(&words::stage_reached(results));
+        self.print(&words::next_step(results));
+        self.error.filter(|_| !self.must_finish).map_or(Ok(()), Err)
+    }
+
+    /// A row for each case. One fault can spoil many cases, so only the first stage that fails is
+    /// explained in full, and what the user has picked.
+    fn show_case(&mut self, results: &Results, result: &CaseResult) {
+        let first_stage = results.first_problem().map(|problem| problem.case.stage);
+        let is_urgent = result.counts && first_stage == Some(result.case.stage)
+            || matches!(result.verdict, Verdict::Lost(..));
+        if result.failure().is_some() && (is_urgent || results.plan.is_picked) {
+            self.print_in_full(results, result, usize::MAX);
+        } else {
+            self.print(&row(result));
+        }
+    }
+
+    /// A row for each stage, the first problem in full, and a row for each of the next few.
+    fn show_briefly(&mut self, results: &Results, index: usize) {
+        let result = &results.cases[index];
+        let stage: &Stage = result.case.stage;
+        let is_bad = |other: &&CaseResult| other.case.stage == stage && other.failure().is_some();
+        if result.failure().is_some() {
+            match results.cases[..index].iter().filter(is_bad).count() {
+                0 => self.print_in_full(results, result, SHORT_TRANSCRIPT),
+                1..FAILURES_PER_STAGE => self.print(&row(result)),
+                _ => {}
+            }
+        }
+        let is_last = results.cases.get(index + 1).is_none_or(|next| next.case.stage != stage);
+        let is_blocked = results.first_problem().is_some_and(|p| stage.builds_on(p.case.stage));
+        if is_last && !is_blocked {
+            if result.is_problem() && !results.cases.iter().any(|other| is_bad(&other)) {
+                self.print(&row(result));
+            }
+            self.print(&words::stage_summary(results, stage));
+        }
+    }
+
+    fn print_in_full(&mut self, results: &Results, result: &CaseResult, limit: usize) {
+        self.print(&heading(result));
+        for line in words::details(results, result, limit) {
+            self.print(&format!("      {line}"));
+        }
+        self.print("");
+    }
+
+    fn announce(&self, results: &Results, next: usize) {
+        if let Some(CaseResult { case, .. }) = results.cases.get(next) {
+            let (name, total) = (case.name, results.cases.len());
+            self.progress.set(format!("case {} of {total}, {name}", next + 1));
+        }
+    }
+
+    fn print(&mut self, line: &str) {
+        self.progress.clear();
+        if let Err(error) = writeln!(io::stdout(), "{line}") {
+            self.error = Some(error);
+        }
+    }
+}
+
+fn heading(result: &CaseResult) -> String {
+    let Case { section, name, .. } = result.case;
+    format!("{:<5} {section:<5} {name}", result.status().word())
+}
+
+fn row(result: &CaseResult) -> String {
+    if matches!(result.status(), Status::Passed | Status::Warned) {
+        return heading(result);
+    }
+    let reason = printable(result.reason().as_bytes());
+    let start = if result.failure().is_some() { cut(&reason, REASON_BYTES) } else { &reason };
+    let more = if start.len() < reason.len() { "..." } else { "" };
+    format!("{:<44} {start}{more}", heading(result))
+}

@@ -1,0 +1,103 @@
+//! The messages of one case, as the reports show them.
+
+use std::collections::VecDeque;
+use std::fmt;
+
+use crate::message::sanitize::{cut, is_invisible, is_unsafe};
+
+const SHOWN_BYTES: usize = 240;
+/// A long transcript keeps its start and its end.
+const FIRST_ENTRIES: usize = 20;
+const LAST_ENTRIES: usize = 80;
+
+/// What passed between the checked program and the parties that the checker plays.
+#[derive(Clone, Default)]
+pub struct Transcript {
+    entries: VecDeque<Entry>,
+    left_out: usize,
+}
+
+/// One message, or one thing that happened to a connection.
+#[derive(Clone)]
+pub struct Entry {
+    /// Who the checker played, such as "Anna".
+    pub party: String,
+    pub direction: Direction,
+    pub text: String,
+}
+
+/// Which way a message went.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Direction {
+    ToProgram,
+    FromProgram,
+    /// No message, but a remark such as "the server closed the connection".
+    Note,
+}
+
+/// A row of a transcript that has been cut to length.
+pub enum Row<'a> {
+    Entry(&'a Entry),
+    /// So many entries are left out here.
+    Gap(usize),
+}
+
+impl Transcript {
+    pub fn add(&mut self, party: &str, direction: Direction, text: &str) {
+        if self.entries.len() == FIRST_ENTRIES + LAST_ENTRIES {
+            self.entries.remove(FIRST_ENTRIES);
+            self.left_out += 1;
+        }
+        let text = printable(shortened(text).as_bytes());
+        self.entries.push_back(Entry { party: party.into(), direction, text });
+    }
+
+    /// The last `limit` entries, and where others are missing.
+    pub fn rows(&self, limit: usize) -> Vec<Row<'_>> {
+        let skipped = self.entries.len().saturating_sub(limit);
+        let mut rows: Vec<Row> = self.entries.iter().skip(skipped).map(Row::Entry).collect();
+        if skipped > 0 {
+            rows.insert(0, Row::Gap(skipped + self.left_out));
+        } else if self.left_out > 0 {
+            rows.insert(FIRST_ENTRIES, Row::Gap(self.left_out));
+        }
+        rows
+    }
+}
+
+impl fmt::Display for Row<'_> {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Row::Gap(count) => write!(out, "({count} lines left out)"),
+            Row::Entry(Entry { party, direction, text }) => {
+                let arrow = match direction {
+                    Direction::ToProgram => "->",
+                    Direction::FromProgram => "<-",
+                    Direction::Note => "--",
+                };
+                write!(out, "{party:<7} {arrow} {text}")
+            }
+        }
+    }
+}
+
+/// Spells out what a terminal would obey, XML would reject, or a reader would not see.
+pub fn printable(bytes: &[u8]) -> String {
+    let mut text = String::new();
+    for chunk in bytes.utf8_chunks() {
+        for c in chunk.valid().chars() {
+            if is_unsafe(c) || is_invisible(c) || matches!(c, '\u{FFFE}' | '\u{FFFF}') {
+                text.extend(c.escape_default());
+            } else {
+                text.push(c);
+            }
+        }
+        text += &chunk.invalid().escape_ascii().to_string();
+    }
+    text
+}
+
+pub fn shortened(text: &str) -> String {
+    let start = cut(text, SHOWN_BYTES);
+    if start.len() < text.len() { format!("{start}[...]") } else { text.into() }
+}
