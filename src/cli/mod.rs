@@ -3,15 +3,18 @@
 mod check;
 mod checking;
 mod client;
+mod dissector;
 pub(crate) mod duration;
 mod interrupt;
 mod logging;
 mod mark;
+mod new;
 mod options;
 mod serve;
 pub(crate) mod server;
 mod stages;
 mod terminal;
+mod tournament;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -59,6 +62,12 @@ enum Command {
     Stages(stages::Options),
     /// Checks a folder of submissions, and writes marks and reports
     Mark(mark::Options),
+    /// Writes a starter: a small server or bot to build on
+    New(new::Options),
+    /// Lets bots play the same games, and ranks them
+    Tournament(tournament::Options),
+    /// Prints a Lua script with which Wireshark shows our messages field by field
+    Dissector(dissector::Options),
     /// Lets NPCs play each other, and prints how often the humans win
     Simulate {
         /// Games for each pairing of strategies
@@ -88,6 +97,9 @@ pub fn main() -> ExitCode {
         Some(Command::Check(options)) => check::main(&options),
         Some(Command::Stages(options)) => stages::main(&options),
         Some(Command::Mark(options)) => mark::main(&options),
+        Some(Command::New(options)) => exit_code(new::run(&options)),
+        Some(Command::Tournament(options)) => tournament::main(options),
+        Some(Command::Dissector(options)) => exit_code(dissector::run(&options)),
         Some(Command::Simulate { games, seed }) => {
             exit_code(io::stdout().write_all(simulate::report(games, seed).as_bytes()))
         }

@@ -4,6 +4,7 @@
 //! with a checker, such as `check`. The `results` then go to `report`, or to `mark` for a class.
 
 pub mod check;
+pub mod dissector;
 pub mod mark;
 pub mod plan;
 #[allow(dead_code, unused_imports)]
@@ -12,4 +13,6 @@ pub mod report;
 pub mod results;
 pub mod run;
 pub mod stages;
+pub mod starters;
+pub mod tournament;
 pub mod transcript;

@@ -62,9 +62,20 @@ impl Program {
         Self { folder: folder.into(), ..self.clone() }
     }
 
+    /// Fails if the first word is not a program. What a shell would run cannot be known.
+    pub fn check_exists(&self) -> Result<(), ProgramError> {
+        if self.needs_shell() || which::which(self.executable()).is_ok() {
+            return Ok(());
+        }
+        let exists = self.executable().is_absolute() && self.executable().is_file();
+        let reason =
+            if exists { "that file is not executable" } else { "there is no such program" };
+        Err(ProgramError::new(format!("Cannot run `{}`: {reason}.", self.words[0])))
+    }
+
     /// Runs the program to its end, as a build step. It must succeed within `timeout`.
     pub fn build(&self, timeout: Duration) -> Result<(), ProgramError> {
-        let mut process = Process::spawn(self.command(&[]))?;
+        let mut process = self.spawn(&[])?;
         process.close_stdin();
         let problem = match process.wait_for_exit(timeout) {
             Some(status) if status.success() => return Ok(()),
@@ -80,7 +91,13 @@ impl Program {
         let mut values =
             vec![("host", address.ip().to_string()), ("port", address.port().to_string())];
         values.extend(lobby.map(|id| ("lobby", id.to_string())));
-        Process::spawn(self.command(&values))
+        self.spawn(&values)
+    }
+
+    fn spawn(&self, values: &[(&str, String)]) -> Result<Process, ProgramError> {
+        self.check_exists()?;
+        Process::spawn(self.command(values))
+            .map_err(|error| ProgramError::new(format!("Cannot run `{}`: {error}.", self.words[0])))
     }
 
     fn command(&self, values: &[(&str, String)]) -> Command {
@@ -90,7 +107,7 @@ impl Program {
             })
         };
         let mut command;
-        if self.line.contains(SHELL_CHARACTERS) || self.words[0].contains('=') {
+        if self.needs_shell() {
             command = shell(&fill_in(&self.line));
         } else {
             command = Command::new(self.executable());
@@ -103,11 +120,16 @@ impl Program {
         command
     }
 
+    fn needs_shell(&self) -> bool {
+        self.line.contains(SHELL_CHARACTERS) || self.words[0].contains('=')
+    }
+
     /// Systems disagree on where `./server` is when the child has a folder of its own.
     fn executable(&self) -> PathBuf {
         let path = PathBuf::from(&self.words[0]);
         if path.components().count() == 1 {
-            return path;
+            // On Windows this also finds scripts, such as mvn.cmd.
+            return which::which(&path).unwrap_or(path);
         }
         std::path::absolute(self.folder.join(&path)).unwrap_or(path)
     }

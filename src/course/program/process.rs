@@ -23,21 +23,7 @@ pub struct Process {
 }
 
 impl Process {
-    pub(super) fn spawn(command: Command) -> Result<Self, ProgramError> {
-        let name = command.get_program().to_owned();
-        let folder = command.get_current_dir().map(std::path::absolute).and_then(Result::ok);
-        Self::spawn_with_pipes(command).map_err(|error| {
-            let name = std::path::Path::new(&name);
-            let name = folder.and_then(|folder| name.strip_prefix(folder).ok()).unwrap_or(name);
-            let reason = match error.kind() {
-                io::ErrorKind::NotFound => "there is no such program".into(),
-                _ => error.to_string(),
-            };
-            ProgramError::new(format!("Cannot run `{}`: {reason}.", name.display()))
-        })
-    }
-
-    fn spawn_with_pipes(mut command: Command) -> io::Result<Self> {
+    pub(super) fn spawn(mut command: Command) -> io::Result<Self> {
         let (stdin_reader, mut stdin_writer) = io::pipe()?;
         let (stdout_reader, stdout_writer) = io::pipe()?;
         let (stderr_reader, stderr_writer) = io::pipe()?;

@@ -63,7 +63,7 @@ fn a_bad_command_is_one_clear_line() {
     assert_eq!(cause(" "), "The command is empty.");
     assert_eq!(cause("echo 'a"), "Cannot read `echo 'a`: missing closing quote.");
     assert_eq!(cause("no-such-thing"), "Cannot run `no-such-thing`: there is no such program.");
-    assert_eq!(cause("./missing"), "Cannot run `missing`: there is no such program.");
+    assert_eq!(cause("./missing"), "Cannot run `./missing`: there is no such program.");
 }
 
 #[test]

@@ -1,0 +1,225 @@
+//! A bot's process and its connection: it carries lines between the bot and a referee.
+
+use std::io::{self, Write};
+use std::net::{Ipv4Addr, Shutdown, TcpListener, TcpStream};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use crossbeam_channel::{Receiver, RecvTimeoutError};
+
+use super::Settings;
+use super::referee::{LOBBY, Referee};
+use crate::course::program::{Process, Program, describe_exit};
+use crate::message::{Event, Request};
+use crate::protocols::Ports;
+use crate::protocols::text::{self, Text};
+use crate::server::{Meaning, Protocol};
+
+/// Why a bot loses a game without playing it to the end.
+pub struct Forfeit {
+    /// Words that follow the bot's name, such as "did not vote within 2 s".
+    pub reason: String,
+    /// What may help its author: the server's last refusal, and the end of the bot's output.
+    pub details: String,
+    pub is_timeout: bool,
+}
+
+/// Why we have stopped waiting for a bot.
+enum Problem {
+    Timeout,
+    Closed,
+    Left,
+}
+
+/// A running bot that has joined the lobby. Dropping it ends the program.
+pub struct Bot {
+    process: Process,
+    socket: TcpStream,
+    lines: Receiver<Meaning>,
+    timeout: Duration,
+    answers_pings: bool,
+    last_refusal: Option<String>,
+}
+
+impl Bot {
+    /// Starts the program, and serves it until it has joined the lobby.
+    pub fn start(program: &Program, settings: &Settings) -> Result<Self, Forfeit> {
+        let deadline = Instant::now() + settings.start_timeout;
+        let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0))?;
+        let process =
+            program.start(listener.local_addr()?, Some(LOBBY)).map_err(io::Error::other)?;
+        let Some(socket) = accept(&listener, &process, deadline)? else {
+            let reason = match process.exit_status() {
+                Some(status) => format!("{} before it connected", describe_exit(status)),
+                None => "did not connect to {host} and {port} in time".into(),
+            };
+            process.stop();
+            return Err(Forfeit { reason, details: process.last_output(), is_timeout: false });
+        };
+        socket.set_nonblocking(false)?;
+        socket.set_nodelay(true)?;
+        socket.set_write_timeout(Some(settings.vote_timeout))?;
+        let lines = read_lines(socket.try_clone()?)?;
+        let timeout = settings.vote_timeout;
+        let mut bot =
+            Self { process, socket, lines, timeout, answers_pings: true, last_refusal: None };
+
+        let mut referee = Referee::new(0, timeout);
+        let mut join = || {
+            while !referee.is_in_lobby {
+                bot.serve_one_line(&mut referee, deadline)?;
+            }
+            bot.catch_up(&mut referee)
+        };
+        match join() {
+            Ok(()) => Ok(bot),
+            Err(problem) => Err(bot.forfeit(problem, "did not join the lobby {lobby} in time")),
+        }
+    }
+
+    /// Sends the bot what has happened, and serves it until it has voted.
+    pub fn vote(&mut self, referee: &mut Referee) -> Result<(), Forfeit> {
+        let deadline = Instant::now() + self.timeout;
+        let has_voted = |referee: &Referee| Ok(referee.view().ok_or(Problem::Left)?.vote.is_some());
+        let mut wait = || {
+            self.last_refusal = None;
+            while !has_voted(referee)? {
+                self.serve_one_line(referee, deadline)?;
+            }
+            self.catch_up(referee)?;
+            has_voted(referee).map(drop)
+        };
+        wait().map_err(|problem| {
+            self.forfeit(problem, &format!("did not vote within {} s", self.timeout.as_secs_f64()))
+        })
+    }
+
+    /// Sends the end of the game. Returns whether the bot stays for another.
+    pub fn finish_game(&mut self, referee: &mut Referee) -> bool {
+        self.catch_up(referee).is_ok() && referee.is_in_lobby
+    }
+
+    /// Pings the bot, and serves it up to its answer. Everything that it had to say has then
+    /// arrived, such as a changed vote, and cannot slip into the next phase by chance.
+    fn catch_up(&mut self, referee: &mut Referee) -> Result<(), Problem> {
+        if !self.answers_pings {
+            return self.send_events(referee);
+        }
+        referee.events.push(Event::Ping);
+        let deadline = Instant::now() + self.timeout;
+        loop {
+            match self.serve_one_line(referee, deadline) {
+                Ok(true) => return Ok(()),
+                Ok(false) => {}
+                Err(Problem::Timeout) => break,
+                Err(problem) => return Err(problem),
+            }
+        }
+        self.answers_pings = false;
+        Ok(())
+    }
+
+    /// Sends the referee's events, and then hands it one line. Returns whether that was a pong.
+    fn serve_one_line(
+        &mut self,
+        referee: &mut Referee,
+        deadline: Instant,
+    ) -> Result<bool, Problem> {
+        self.send_events(referee)?;
+        let meaning = match self.lines.recv_deadline(deadline) {
+            Err(RecvTimeoutError::Disconnected) => return Err(Problem::Closed),
+            Ok(meaning) if Instant::now() < deadline => meaning,
+            _ => return Err(Problem::Timeout),
+        };
+        let is_pong = matches!(meaning, Meaning::Request(Request::Pong));
+        match meaning {
+            Meaning::Request(request) => referee.handle(request),
+            Meaning::Invalid(refusal) => referee.refuse(refusal),
+            Meaning::Close(_) => return Err(Problem::Closed),
+            Meaning::Reply(_) | Meaning::Ignored => {}
+        }
+        if referee.has_quit {
+            self.send_events(referee)?;
+            return Err(Problem::Left);
+        }
+        Ok(is_pong)
+    }
+
+    fn send_events(&mut self, referee: &mut Referee) -> Result<(), Problem> {
+        let mut bytes = Vec::new();
+        for event in referee.events.drain(..) {
+            bytes.extend(text::encode(&event));
+            if let Event::Refused { refusal, .. } = event {
+                self.last_refusal = Some(refusal.reason);
+            }
+        }
+        self.socket.write_all(&bytes).map_err(|error| match error.kind() {
+            io::ErrorKind::WouldBlock | io::ErrorKind::TimedOut => Problem::Timeout,
+            _ => Problem::Closed,
+        })
+    }
+
+    /// Ends the bot. `too_late` is the reason to give for a timeout.
+    fn forfeit(&self, problem: Problem, too_late: &str) -> Forfeit {
+        let reason = match problem {
+            Problem::Timeout => too_late.into(),
+            Problem::Left => "left the game".into(),
+            Problem::Closed => (self.process.wait_for_exit(self.timeout))
+                .map_or("closed the connection".into(), describe_exit),
+        };
+        self.process.stop();
+        let refusal =
+            self.last_refusal.as_ref().map(|reason| format!("The server said: {reason}\n"));
+        let details = refusal.unwrap_or_default() + &self.process.last_output();
+        Forfeit { reason, details, is_timeout: matches!(problem, Problem::Timeout) }
+    }
+}
+
+impl Drop for Bot {
+    fn drop(&mut self) {
+        let _ = self.socket.shutdown(Shutdown::Both);
+    }
+}
+
+impl From<io::Error> for Forfeit {
+    fn from(error: io::Error) -> Self {
+        Self {
+            reason: "could not be started".into(),
+            details: error.to_string(),
+            is_timeout: false,
+        }
+    }
+}
+
+/// Returns `None` if the process ends, or the deadline passes, before it connects.
+fn accept(
+    listener: &TcpListener,
+    process: &Process,
+    deadline: Instant,
+) -> io::Result<Option<TcpStream>> {
+    listener.set_nonblocking(true)?;
+    loop {
+        let is_last_try = process.exit_status().is_some() || Instant::now() > deadline;
+        match listener.accept() {
+            Ok((socket, _)) => return Ok(Some(socket)),
+            Err(_) if is_last_try => return Ok(None),
+            Err(_) => thread::sleep(Duration::from_millis(5)),
+        }
+    }
+}
+
+/// Reads in a thread, so that a deadline can pass in the middle of a line and nothing is lost.
+fn read_lines(socket: TcpStream) -> io::Result<Receiver<Meaning>> {
+    let address = socket.local_addr()?;
+    let protocol = Text::new(Ports { text: address, web: address, rooms: address });
+    let (sender, lines) = crossbeam_channel::bounded(16);
+    thread::Builder::new().name("bot reader".into()).spawn(move || {
+        let Ok(Some(mut reader)) = protocol.open(&socket) else { return };
+        while let Ok(Some(message)) = reader.next_message() {
+            if sender.send(message.meaning).is_err() {
+                break;
+            }
+        }
+    })?;
+    Ok(lines)
+}

@@ -1,0 +1,111 @@
+//! The server's registry, with one lobby and one client. It has no sockets and no clock.
+
+use std::time::{Duration, Instant};
+
+use crate::game::{Record, View};
+use crate::message::{Event, Label, LobbyId, Refusal, Request};
+use crate::registry::{self, ClientId, Effect, Registry, Results};
+
+/// The lobby that bots are told to join: the first one of a new registry.
+pub const LOBBY: LobbyId = 1;
+/// Every player gets this name. A name that an NPC has too would change the deal.
+const NAME: &str = "Bot";
+
+/// Runs one game for one player, with the real server's rules and messages.
+///
+/// Each game has a new referee. So its deal depends on its seed alone, whatever happened before.
+pub struct Referee {
+    registry: Registry,
+    player: ClientId,
+    /// What the player has not been sent yet.
+    pub events: Vec<Event>,
+    /// The game, once it has ended.
+    pub record: Option<Record>,
+    pub is_in_lobby: bool,
+    /// The player has quit, so it can make no more requests.
+    pub has_quit: bool,
+}
+
+impl Referee {
+    /// An empty lobby, and a player who has only connected.
+    pub fn new(seed: u64, vote_timeout: Duration) -> Self {
+        let settings = registry::Settings {
+            night: vote_timeout,
+            day: vote_timeout,
+            min_phase: Duration::ZERO,
+            seed: Some(seed),
+            // The registry's time stands still, so it never pings or drops the player.
+            ping: Duration::MAX,
+            drop_after: Duration::MAX,
+            hold_for_resume: Duration::ZERO,
+        };
+        let mut registry = Registry::new(settings, Results::default(), true, Instant::now());
+        let host = registry.connect();
+        registry.handle(
+            host,
+            Request::ReserveLobby { name: "Tournament".into() },
+            Label::default(),
+        );
+        let player = registry.connect();
+        Self {
+            registry,
+            player,
+            events: Vec::new(),
+            record: None,
+            is_in_lobby: false,
+            has_quit: false,
+        }
+    }
+
+    /// A game that has just started, for a player who has joined the lobby of an earlier referee.
+    pub fn with_game(seed: u64, vote_timeout: Duration) -> Self {
+        let mut referee = Self::new(seed, vote_timeout);
+        referee.handle(Request::JoinAs { name: NAME.into(), lobby: LOBBY });
+        referee.events.clear();
+        referee.handle(Request::StartGame { lobby: None });
+        referee
+    }
+
+    pub fn handle(&mut self, mut request: Request) {
+        if let Request::Login { name, .. } | Request::Rename { name } = &mut request {
+            *name = NAME.into();
+        }
+        self.registry.handle(self.player, request, Label::default());
+        self.take_effects();
+    }
+
+    pub fn refuse(&mut self, refusal: Refusal) {
+        self.registry.refuse(self.player, refusal, Label::default());
+        self.take_effects();
+    }
+
+    /// What the player sees, or `None` if it has left the game.
+    pub fn view(&self) -> Option<View> {
+        self.registry.view_of(self.player).map(|seat| seat.view)
+    }
+
+    /// Call this when the player has voted, or has no vote.
+    pub fn end_phase(&mut self) {
+        self.registry.end_due_phase();
+        self.take_effects();
+    }
+
+    fn take_effects(&mut self) {
+        for effect in self.registry.take_effects() {
+            match effect {
+                Effect::Send { to, event } if to.contains(&self.player) => {
+                    if let Event::YourLobby(lobby) = &event {
+                        self.is_in_lobby = lobby.as_ref().is_some_and(|lobby| lobby.id == LOBBY);
+                    }
+                    self.events.push(event);
+                }
+                Effect::Close(_, reason) => {
+                    self.events.push(Event::Goodbye(reason));
+                    self.has_quit = true;
+                }
+                Effect::Save(record) => self.record = Some(*record),
+                _ => {}
+            }
+        }
+    }
+}

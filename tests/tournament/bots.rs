@@ -1,0 +1,94 @@
+//! Bots for the tests. Each is an ignored test, which the tournament starts as a program.
+
+use std::io::{BufRead, BufReader, Write};
+use std::net::TcpStream;
+
+/// What a bot knows when it is asked to vote.
+struct Turn {
+    own_seat: usize,
+    choices: Vec<usize>,
+    /// Whether it heard noise in any night of this game.
+    noise: bool,
+    /// How often it has been asked before.
+    count: usize,
+}
+
+impl Turn {
+    fn vote(&self, seat: usize) -> String {
+        format!("CVOTE${}${seat}\n", self.own_seat)
+    }
+
+    fn vote_for_last(&self) -> String {
+        self.vote(*self.choices.last().unwrap())
+    }
+}
+
+#[derive(PartialEq)]
+enum Habit {
+    Normal,
+    IgnoresPings,
+    PlaysOneGame,
+}
+
+fn play(habit: Habit, answer: impl Fn(Turn) -> String) {
+    let [Ok(host), Ok(port), Ok(lobby)] = ["HOST", "PORT", "LOBBY"].map(std::env::var) else {
+        return;
+    };
+    let socket = TcpStream::connect(format!("{host}:{port}")).unwrap();
+    let send = |text: &str| (&socket).write_all(text.as_bytes()).unwrap();
+    send(&format!("LOGIN$Vera\nJOINL${lobby}\n"));
+    let (mut noise, mut count) = (false, 0);
+    for line in BufReader::new(&socket).lines().map_while(Result::ok) {
+        if line == "SPING" && habit != Habit::IgnoresPings {
+            send("PINGB\n");
+        } else if line == "CONSM$You heard some noise" {
+            noise = true;
+        } else if line.starts_with("CONSM$Game over:") {
+            noise = false;
+            if habit == Habit::PlaysOneGame {
+                return send("QUITR\n");
+            }
+        } else if line[1..].starts_with("VOTR") {
+            let own_seat = line[6..7].parse().unwrap();
+            let is_out = |text: &str| text.contains("ghost)") || text.contains("(kicked off)");
+            let seats = line.split("||").enumerate();
+            let choices = seats.filter(|&(seat, text)| seat != own_seat && !is_out(text));
+            let choices = choices.map(|(seat, _)| seat).collect();
+            send(&answer(Turn { own_seat, choices, noise, count }));
+            count += 1;
+        }
+    }
+}
+
+macro_rules! bots {
+    ($($name:ident: $habit:ident, $answer:expr;)*) => {$(
+        #[test]
+        #[ignore = "the other tests run this as a program"]
+        fn $name() {
+            play(Habit::$habit, $answer);
+        }
+    )*};
+}
+
+bots! {
+    last_seat: Normal, |turn| turn.vote_for_last();
+    every_seat: Normal, |turn| (0..6).map(|seat| turn.vote(seat)).collect();
+    no_pings: IgnoresPings, |turn| turn.vote_for_last();
+    one_game: PlaysOneGame, |turn| turn.vote_for_last();
+    silent: Normal, |_| String::new();
+    illegal: Normal, |turn| turn.vote(turn.own_seat);
+    leaving: Normal, |_| "LEAVL\n".into();
+    flooding: Normal, |_| "CPING\n".repeat(5_000_000);
+    crashing: Normal, |turn| {
+        assert!(turn.count < 10, "out of \u{1b}[2Jideas");
+        turn.vote_for_last()
+    };
+    // Noise comes from a ghost that walks past, and a quiet night from one that is far away.
+    listening: Normal, |turn| {
+        let is_on_the_short_side = |seat: usize| (seat < turn.own_seat) == (turn.own_seat < 3);
+        let fits = |&&seat: &&usize| is_on_the_short_side(seat) == turn.noise;
+        let suspects: Vec<usize> = turn.choices.iter().filter(fits).copied().collect();
+        let suspects = if suspects.is_empty() { &turn.choices } else { &suspects };
+        turn.vote(suspects[turn.count % suspects.len()])
+    };
+}
