@@ -83,6 +83,7 @@ fn bots_that_never_vote_come_last_and_are_not_waited_for_in_every_game() {
         assert!(number(row, "accuracy_high") < number(&rows[1], "accuracy_low"), "{text}");
     }
     assert!(text.contains("silent forfeited: did not vote within 0.1 s (10 games)"), "{text}");
+    assert!(text.contains("The server had told it: Seat "), "{text}");
     assert!(text.contains("exited with status 0 before it connected (1 game)"), "{text}");
 }
 

@@ -16,11 +16,14 @@ use crate::protocols::text::{self, Text};
 use crate::server::{Meaning, Protocol};
 
 /// Why a bot loses a game without playing it to the end.
+#[derive(Default)]
 pub struct Forfeit {
     /// Words that follow the bot's name, such as "did not vote within 2 s".
     pub reason: String,
-    /// What may help its author: the server's last refusal, and the end of the bot's output.
-    pub details: String,
+    /// Why the server refused the bot's last faulty line, if there was one.
+    pub refusal: Option<String>,
+    /// The end of what the bot printed.
+    pub output: String,
     pub is_timeout: bool,
 }
 
@@ -54,7 +57,7 @@ impl Bot {
                 None => "did not connect to {host} and {port} in time".into(),
             };
             process.stop();
-            return Err(Forfeit { reason, details: process.last_output(), is_timeout: false });
+            return Err(Forfeit { reason, output: process.last_output(), ..Forfeit::default() });
         };
         socket.set_nonblocking(false)?;
         socket.set_nodelay(true)?;
@@ -73,7 +76,9 @@ impl Bot {
         };
         match join() {
             Ok(()) => Ok(bot),
-            Err(problem) => Err(bot.forfeit(problem, "did not join the lobby {lobby} in time")),
+            Err(problem) => {
+                Err(bot.forfeit(problem, "did not log in and join lobby {lobby} in time"))
+            }
         }
     }
 
@@ -168,10 +173,12 @@ impl Bot {
                 .map_or("closed the connection".into(), describe_exit),
         };
         self.process.stop();
-        let refusal =
-            self.last_refusal.as_ref().map(|reason| format!("The server said: {reason}\n"));
-        let details = refusal.unwrap_or_default() + &self.process.last_output();
-        Forfeit { reason, details, is_timeout: matches!(problem, Problem::Timeout) }
+        Forfeit {
+            reason,
+            refusal: self.last_refusal.clone(),
+            output: self.process.last_output(),
+            is_timeout: matches!(problem, Problem::Timeout),
+        }
     }
 }
 
@@ -183,11 +190,7 @@ impl Drop for Bot {
 
 impl From<io::Error> for Forfeit {
     fn from(error: io::Error) -> Self {
-        Self {
-            reason: "could not be started".into(),
-            details: error.to_string(),
-            is_timeout: false,
-        }
+        Self { reason: "could not be started".into(), output: error.to_string(), ..Self::default() }
     }
 }
 

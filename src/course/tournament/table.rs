@@ -8,7 +8,7 @@ use super::series::Series;
 use crate::game::Winner;
 use crate::message::spreadsheet;
 
-const LINES_OF_DETAIL: usize = 5;
+const LINES_OF_OUTPUT: usize = 4;
 const LEGEND: &str = "\
 Accuracy is the share of its days as a human on which a bot accused the original ghost.
 In brackets are 95% intervals: where two overlap, the order may be luck.
@@ -35,9 +35,13 @@ pub fn text(ranking: &[Series], settings: &Settings) -> String {
     text += &format!("\n{LEGEND}");
     for series in ranking.iter().filter(|series| series.forfeit_count() > 0) {
         text += &format!("\n{} forfeited: {}.\n", series.name, reasons(series));
-        let details: Vec<&str> = series.forfeits[0].0.details.lines().collect();
-        for line in &details[details.len().saturating_sub(LINES_OF_DETAIL)..] {
-            text += &format!("    {line}\n");
+        let first = &series.forfeits[0].0;
+        if let Some(refusal) = &first.refusal {
+            text += &format!("  The server had told it: {refusal}\n");
+        }
+        let output: Vec<&str> = first.output.lines().collect();
+        for line in &output[output.len().saturating_sub(LINES_OF_OUTPUT)..] {
+            text += &format!("  | {line}\n");
         }
     }
     text
