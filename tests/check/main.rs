@@ -1,7 +1,13 @@
 //! `night-train check`, against our server and against servers that are wrong in known ways.
 
+mod causes;
 mod faults;
+#[cfg(unix)]
+mod marking;
 mod proxy;
+mod reports;
+mod run;
+mod stages;
 #[path = "../support/mod.rs"]
 mod support;
 
@@ -9,68 +15,15 @@ use std::collections::HashSet;
 use std::io::{BufRead, BufReader, Write};
 use std::net::{Shutdown, SocketAddr, TcpListener, TcpStream};
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::{fs, io, thread};
+use std::{io, thread};
 
 use faults::{FAULTS, REWORDING};
 use proxy::{Change, Mock, proxy};
-use support::{PATIENCE, binary};
+use run::{Run, check, check_with_junit, list, with_short_timeout};
+use support::PATIENCE;
 
 /// This case waits out a night and a day, so it needs a server on which they are short.
 const NOBODY_VOTES: &str = "phases_end_without_votes";
-
-struct Run {
-    code: i32,
-    /// Standard output, then standard error.
-    text: String,
-}
-
-impl Run {
-    #[track_caller]
-    fn shows(&self, code: i32, parts: &[&str]) {
-        let missing: Vec<_> = parts.iter().filter(|part| !self.text.contains(**part)).collect();
-        let text = &self.text;
-        assert!(
-            self.code == code && missing.is_empty(),
-            "exit {}, lacks {missing:?}:\n{text}",
-            self.code
-        );
-    }
-
-    /// The names of the cases that have this status.
-    fn cases(&self, status: &str) -> Vec<&str> {
-        let rows = self.text.lines().filter(|row| row.starts_with(&format!("{status} ")));
-        rows.filter_map(|row| row.split_whitespace().nth(2)).collect()
-    }
-}
-
-/// The timeout suits however busy a machine, unless the options set another.
-fn check(server: impl ToString, options: &[&str]) -> Run {
-    let words = ["check", &server.to_string(), "--timeout", "20"];
-    let output = binary().args(words).args(options).output().unwrap();
-    let text = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
-    Run { code: output.status.code().unwrap(), text }
-}
-
-/// For a run that must wait its timeout out. That starts short, and grows only if the machine is
-/// too busy for the steps that do work.
-fn with_short_timeout(run: impl Fn(&str) -> Run, was_too_short: fn(&Run) -> bool) -> Run {
-    let conclusive = ["1", "5"].into_iter().map(&run).find(|run| !was_too_short(run));
-    conclusive.unwrap_or_else(|| run("20"))
-}
-
-/// Also returns the JUnit file.
-fn check_with_junit(server: impl ToString, options: &[&str]) -> (Run, String) {
-    let folder = tempfile::tempdir().unwrap();
-    let file = folder.path().join("results.xml");
-    let run = check(server, &[options, &["--junit", file.to_str().unwrap()]].concat());
-    (run, fs::read_to_string(file).unwrap())
-}
-
-/// Each case's section, level and name.
-fn list(options: &[&str]) -> Vec<[String; 3]> {
-    let row = |row: &str| [0, 1, 2].map(|n| row.split_whitespace().nth(n).unwrap().to_string());
-    check("--list", options).text.lines().map(row).collect()
-}
 
 fn only<'a>(cases: impl Iterator<Item = &'a [String; 3]>) -> Vec<&'a str> {
     let names = cases.map(|[_, _, name]| name.as_str()).filter(|&name| name != NOBODY_VOTES);

@@ -53,31 +53,52 @@ pub struct Memory {
 }
 
 pub fn proxy(server: SocketAddr, change: Change) -> Mock {
-    Mock::start(move |client| {
-        let Ok(server) = TcpStream::connect(server) else { return };
-        let memory = Mutex::default();
-        let pump = |from: &TcpStream, to: &TcpStream, is_request| {
-            let _ = to.set_nodelay(true);
-            match change {
-                Change::Lines(change) => pass_lines(from, to, |line| {
-                    let memory: &mut Memory = &mut memory.lock().unwrap();
-                    if let Some(name) = line.strip_prefix("CHNAM$") {
-                        memory.name = name.into();
-                    } else if is_request && !line.contains("PING") {
-                        memory.request = line.into();
-                    }
-                    change(line, memory)
-                }),
-                Change::Reads(size, change) if is_request => pass_reads(from, to, size, change),
-                Change::Reads(..) => pass_reads(from, to, 4096, <[u8]>::to_vec),
-            }
-            let _ = to.shutdown(Shutdown::Write);
-        };
-        thread::scope(|scope| {
-            scope.spawn(|| pump(&client, &server, true));
-            pump(&server, &client, false);
-        });
+    Mock::start(move |client| match change {
+        Change::Lines(change) => relay_lines(&client, server, change),
+        Change::Reads(size, change) => relay(&client, server, |from, to, is_request| {
+            let (size, change) =
+                if is_request { (size, change) } else { (4096, <[u8]>::to_vec as _) };
+            pass_reads(from, to, size, change);
+        }),
     })
+}
+
+/// Serves one client of a proxy with [`Change::Lines`].
+pub fn relay_lines(
+    client: &TcpStream,
+    server: SocketAddr,
+    change: impl Fn(&str, &mut Memory) -> Option<String> + Sync,
+) {
+    let memory = Mutex::<Memory>::default();
+    relay(client, server, |from, to, is_request| {
+        pass_lines(from, to, |line| {
+            let memory = &mut *memory.lock().unwrap();
+            if let Some(name) = line.strip_prefix("CHNAM$") {
+                memory.name = name.into();
+            } else if is_request && !line.contains("PING") {
+                memory.request = line.into();
+            }
+            change(line, memory)
+        });
+    });
+}
+
+/// Calls `pass` for each direction, with true for that from the client.
+fn relay(
+    client: &TcpStream,
+    server: SocketAddr,
+    pass: impl Fn(&TcpStream, &TcpStream, bool) + Sync,
+) {
+    let Ok(server) = TcpStream::connect(server) else { return };
+    let pump = |from: &TcpStream, to: &TcpStream, is_request| {
+        let _ = to.set_nodelay(true);
+        pass(from, to, is_request);
+        let _ = to.shutdown(Shutdown::Write);
+    };
+    thread::scope(|scope| {
+        scope.spawn(|| pump(client, &server, true));
+        pump(&server, client, false);
+    });
 }
 
 /// A line that is not UTF-8 passes unchanged.

@@ -16,6 +16,8 @@ pub const ONE_LINE_ONLY: &str =
     "The server answers only the first line of a connection. Read in a loop.";
 pub const EXITS_EARLY: &str = "The server exits when a client leaves. Accept clients in a loop.";
 pub const CRASH: &str = "The server crashed or exited. Its last output usually says where.";
+pub const HANG: &str = "The server hangs: it no longer serves a new client. Look for a loop that \
+    never ends, or a lock that is never released.";
 pub const SIGPIPE: &str = "The server crashed with SIGPIPE: it wrote to a client that was gone. \
     Ignore that signal, and handle the error of the write.";
 pub const DROPS_CLIENT: &str = "The server closed a connection that had not asked to quit. \
@@ -64,3 +66,14 @@ pub const LAST_VOTE_WINS: &str = "The last vote wins, or the first, in place of 
     Keep one vote for each seat, and choose the seat with the most votes.";
 pub const BLOCKING_SEND: &str = "The server freezes when one client stops reading, because a \
     write to it blocks. Give each client a queue with a limit, and a thread that writes it.";
+
+/// Whether a server with this mistake cannot answer anything.
+pub fn silences_the_server(cause: &str) -> bool {
+    [OTHER_PROTOCOL, NO_LF, NOT_FLUSHED, READS_TO_THE_END].contains(&cause)
+}
+
+/// Whether this mistake can also keep a server from serving the next client.
+pub fn explains_a_hang(cause: &str) -> bool {
+    silences_the_server(cause)
+        || [MISSED_END_OF_STREAM, MISSED_RESET, BLOCKING_SEND].contains(&cause)
+}

@@ -15,9 +15,17 @@ const EXIT_TIME: Duration = Duration::from_secs(2);
 pub struct Trouble {
     pub description: String,
     pub has_died: bool,
-    pub cause: Option<&'static str>,
+    cause: Option<&'static str>,
     /// What the new client went through.
     pub problem: Problem,
+}
+
+impl Trouble {
+    /// A crash or a hang explains a failed case better than the case's own guess does.
+    pub fn cause_given(&self, problem: &Problem) -> Option<&'static str> {
+        let still_fits = |cause: &&str| !self.has_died && causes::explains_a_hang(cause);
+        problem.cause.filter(still_fits).or(self.cause)
+    }
 }
 
 /// A server that we have started is also tried after a case that passed, so that a late crash is
@@ -96,5 +104,7 @@ fn find(target: &Arc<Target>, is_thorough: bool) -> Option<Trouble> {
              a new client sent {requests}, and got {came}."
         ),
     };
-    Some(Trouble { description, has_died, cause: has_died.then_some(causes::CRASH), problem })
+    let cause =
+        if has_died { Some(causes::CRASH) } else { has_ever_answered.then_some(causes::HANG) };
+    Some(Trouble { description, has_died, cause, problem })
 }

@@ -23,7 +23,7 @@ use super::stages::Case;
 use crate::client::address;
 use crate::protocols::DEFAULT_PORT;
 pub use harness::Timeouts;
-use harness::{Scene, Target};
+use harness::{Problem, Scene, Target};
 use health::Trouble;
 pub use stages::SERVER_COURSE;
 
@@ -45,6 +45,8 @@ struct History {
     /// The case in which it crashed or hung, if it has not been started again since.
     lost_in: Option<&'static str>,
     hangs_in_a_row: u32,
+    /// The first case has shown that no case can pass.
+    is_hopeless: bool,
 }
 
 impl ServerChecker {
@@ -74,15 +76,27 @@ impl ServerChecker {
         self.server.as_ref().map(|server| server.process().last_output()).unwrap_or_default()
     }
 
-    fn find_trouble(&self, has_failed: bool) -> Option<Trouble> {
-        match &self.server {
-            Some(server) => health::of_own_server(&self.target, server.process(), has_failed),
-            None if has_failed => {
-                let previous_case = self.history.lock().previous_case;
-                health::of_other_server(&self.target, previous_case)
-            }
-            None => None,
+    /// Finds out whether the server still works after `case`, and remembers that.
+    fn check_health(&self, case: &Case, problem: Option<&Problem>) -> Option<Trouble> {
+        let mut history = self.history.lock();
+        let previous_case = history.previous_case.replace(case.name);
+        let cause = problem.and_then(|problem| problem.cause);
+        if previous_case.is_none() && cause.is_some_and(causes::silences_the_server) {
+            history.is_hopeless = true;
+            return None;
         }
+        let trouble = match &self.server {
+            Some(server) => {
+                health::of_own_server(&self.target, server.process(), problem.is_some())
+            }
+            None => problem.and_then(|_| health::of_other_server(&self.target, previous_case)),
+        };
+        let has_hung = trouble.as_ref().is_some_and(|trouble| !trouble.has_died);
+        history.hangs_in_a_row = if has_hung { history.hangs_in_a_row + 1 } else { 0 };
+        if trouble.is_some() {
+            history.lost_in.get_or_insert(case.name);
+        }
+        trouble
     }
 }
 
@@ -93,6 +107,9 @@ impl Checker for ServerChecker {
 
     fn prepare(&mut self) -> Result<(), String> {
         let history = self.history.get_mut();
+        if history.is_hopeless {
+            return Err("the first failure would spoil this case too".into());
+        }
         let Some(case) = history.lost_in else { return Ok(()) };
         let Some(server) = self.server.as_mut().filter(|_| history.hangs_in_a_row < MAX_HANGS)
         else {
@@ -111,38 +128,29 @@ impl Checker for ServerChecker {
         let earlier_output = self.output();
         let scene = Scene::new(&self.target);
         let mut problem = cases::run(case.name, &scene).err();
-        if let Some(step) = problem.as_ref().and_then(|problem| problem.step_given_up()) {
+        if let Some(step) = problem.as_ref().and_then(Problem::step_given_up) {
             return Verdict::NotRun(format!("the checker could not {step} in the cases above"));
         }
         if let Some(problem) = &mut problem {
             scene.diagnose(problem);
         }
         let transcript = scene.finish(problem.is_none());
-        let trouble = self.find_trouble(problem.is_some());
+        let trouble = self.check_health(case, problem.as_ref());
 
-        let mut history = self.history.lock();
-        history.previous_case = Some(case.name);
-        let has_hung = trouble.as_ref().is_some_and(|trouble| !trouble.has_died);
-        history.hangs_in_a_row = if has_hung { history.hangs_in_a_row + 1 } else { 0 };
-        let problem = match (problem, &trouble) {
-            (None, None) => return Verdict::Passed,
-            (None, Some(trouble)) => trouble.problem.clone(),
-            (Some(problem), _) => problem,
+        let Some(problem) = problem.or_else(|| Some(trouble.as_ref()?.problem.clone())) else {
+            return Verdict::Passed;
         };
-
+        let cause = trouble.as_ref().map_or(problem.cause, |trouble| trouble.cause_given(&problem));
         let output = Some(self.output()).filter(|now| trouble.is_some() || *now != earlier_output);
         let failure = Failure {
-            cause: trouble.as_ref().and_then(|t| t.cause).or(problem.cause).map(String::from),
+            cause: cause.map(String::from),
             expected: problem.expected,
             came: problem.came,
             transcript,
             output: output.unwrap_or_default().lines().map(String::from).collect(),
         };
         match (trouble, problem.failed_step) {
-            (Some(trouble), _) => {
-                history.lost_in = Some(case.name);
-                Verdict::Lost(failure, trouble.description)
-            }
+            (Some(trouble), _) => Verdict::Lost(failure, trouble.description),
             (None, Some(step)) => Verdict::NotSetUp(failure, step),
             (None, None) => Verdict::Failed(failure),
         }

@@ -38,6 +38,11 @@ pub fn diagram(subject: &str, transcript: &Transcript) -> String {
                     + &format!("<circle cx=\"{x}\" cy=\"{}\" r=\"4\"/>", y - 4)
             }
         };
+        // The heads of the lines soon scroll out of sight.
+        if parties.len() > 1 {
+            let (x, name) = (x + 7, escaped(party));
+            drawing += &format!("<text class=\"who\" x=\"{x}\" y=\"{}\">{name}</text>\n", y + 8);
+        }
     }
 
     let (width, height) = (party_x(parties.len()), y + 2 * ROW_GAP);

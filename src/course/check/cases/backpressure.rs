@@ -19,16 +19,24 @@ cases! {
         s.target.set_up("log in", || anna.receives(holding("CONSM", &zita.name)))?;
 
         let whisper = format!("WHISP${}${}\n", zita.name, "z".repeat(WHISPER_BYTES));
-        for _ in 0..SENDERS {
-            s.forget_transcript();
+        for sender in 0..SENDERS {
             let cleo = s.connect("Cleo")?;
             cleo.asks_for_name("LOGIN", &cleo.name).or_blame(causes::BLOCKING_SEND)?;
             cleo.write(whisper.repeat(WHISPERS_EACH));
             // Unlike CPING, QUITR is served even if the whispers were too fast for the server.
             cleo.send("QUITR");
-            let goodbye = any("QUITC").because("Zita, who never reads, must not hold it up");
-            cleo.receives_within(s.target.timeouts.answer, goodbye)
-                .or_blame(causes::BLOCKING_SEND)?;
+            let goodbye = any("QUITC").because("Zita must not hold it up");
+            let outcome = cleo.receives_within(s.target.timeouts.answer, goodbye);
+
+            // The whispers themselves would bury everything else in a report.
+            s.forget_transcript();
+            let kilobytes = (sender + 1) * WHISPERS_EACH * WHISPER_BYTES / 1000;
+            zita.note(&format!("has logged in, is sent {kilobytes} kB of whispers, and never reads"));
+            cleo.note("has sent the last of those whispers, and then QUITR");
+            if let Err(Problem { expected, mut came, .. }) = outcome {
+                let end = came.pop().unwrap_or_default();
+                return Err(Problem::new(expected, end)).or_blame(causes::BLOCKING_SEND);
+            }
             cleo.quit();
         }
         anna.send("CHATA$Still here");

@@ -7,8 +7,8 @@ use super::prelude::*;
 
 pub const MISSING_FIELDS: &[&[u8]] = &[b"CHATA", b"NAMEC", b"LOGIN", b"WHISP", b"WHISP$Zita"];
 /// A race is a matter of chance, so its case tries many times.
-const ROUNDS: usize = 25;
-const CHAT_ROUNDS: usize = 5;
+const ROUNDS: usize = 80;
+const CHAT_ROUNDS: usize = 4;
 
 cases! {
     /// NAMEC is answered by CHNAM, to the sender alone. From then on its chat has the new name.
@@ -89,19 +89,12 @@ cases! {
         })?;
         s.start_over();
         let crowd = s.crowd(20)?;
-        for (round, letter) in (0..ROUNDS).zip('a'..) {
-            s.forget_transcript();
-            let code = if round == 0 { "LOGIN" } else { "NAMEC" };
-            let request = format!("{code}${}", s.unique(&format!("Zita{letter}")));
-            s.send_at_once(crowd.iter().map(|guest| (guest, request.clone())));
-            let mut granted = HashSet::new();
-            for guest in &crowd {
-                let line = guest.receives(any("CHNAM"))?;
-                let came = format!("{line}, for {} and for another", guest.label());
-                ensure(granted.insert(line.fields().to_string()), "20 different names", came)
-                    .or_blame(causes::NO_LOCK)?;
-            }
-            crowd.iter().try_for_each(|guest| guest.starts_afresh(guest))?;
+        get_different_names(s, &crowd, &format!("LOGIN${}", s.unique("Zita")))?;
+        // Everyone is told of each new name, so fewer clients can play many more rounds.
+        let (racers, others) = crowd.split_at(6);
+        others.iter().for_each(Client::quit);
+        for round in 0..ROUNDS {
+            get_different_names(s, racers, &format!("NAMEC${}{round}", s.unique("Zita")))?;
         }
     }
 
@@ -127,6 +120,19 @@ cases! {
             }
         }
     }
+}
+
+fn get_different_names(s: &Scene, crowd: &[Client], request: &str) -> Outcome {
+    s.forget_transcript();
+    s.send_at_once(crowd.iter().map(|guest| (guest, request.into())));
+    let mut granted = HashSet::new();
+    for guest in crowd {
+        let line = guest.receives(any("CHNAM"))?;
+        let came = format!("{line}, for {} and for another", guest.label());
+        ensure(granted.insert(line.fields().to_string()), "a different name for each", came)
+            .or_blame(causes::NO_LOCK)?;
+    }
+    crowd.iter().try_for_each(|guest| guest.starts_afresh(guest))
 }
 
 fn has_a_name_of_its_own(ben: &Client, anna: &Client) -> Outcome {

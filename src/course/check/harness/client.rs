@@ -56,6 +56,11 @@ impl Client {
         self.connection.quit(self.timeout());
     }
 
+    /// Puts a remark about this client into the transcript.
+    pub fn note(&self, remark: &str) {
+        self.connection.note(remark);
+    }
+
     pub fn hang_up(&self) {
         self.connection.close(false);
     }
@@ -66,7 +71,7 @@ impl Client {
 
     /// From now on a SPING is a line like any other, and gets no answer by itself.
     pub fn ignore_pings(&self) {
-        self.connection.note("stops answering SPING");
+        self.note("stops answering SPING");
         self.connection.ignore_pings();
     }
 
@@ -98,7 +103,7 @@ impl Client {
             return self.receives_within(Duration::ZERO, answer);
         }
         // In a server with several queues, the answer may come a little after the PINGB.
-        let grace = (self.timeout() / 10).min(Duration::from_secs(1));
+        let grace = (self.timeout() / 10).min(Duration::from_millis(500));
         self.receives_within(grace, answer)
             .map_err(|problem| self.problem_although_served(problem.expected, grace))
     }

@@ -162,6 +162,9 @@ impl Connection {
             match socket.read(&mut buffer) {
                 Ok(0) => self.end_by_server(""),
                 Ok(count) => {
+                    // A server with Nagle's algorithm holds its next line back until we acknowledge.
+                    #[cfg(target_os = "linux")]
+                    let _ = std::os::linux::net::TcpStreamExt::set_quickack(socket, true);
                     let pieces = buffer[..count].split_inclusive(|&byte| byte == b'\n');
                     pieces.for_each(|piece| self.receive(piece));
                 }

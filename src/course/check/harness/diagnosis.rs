@@ -56,7 +56,7 @@ impl Scene {
         let is_answered = || ignored.receives_within(patience, mentioning("")).is_ok();
 
         if earlier.iter().any(|client| client.connection.is_open()) {
-            ignored.connection.note("is still waiting, so the others quit");
+            ignored.note("is still waiting, so the others quit");
             earlier.iter().for_each(|client| client.connection.quit(patience));
             let is_one_at_a_time = is_answered();
             self.target.observed.lock().serves_one_at_a_time = is_one_at_a_time;

@@ -43,6 +43,9 @@ impl Scene {
     pub fn game(&self) -> Outcome<(SeatedGame<'_>, u64)> {
         let players = self.players::<SEATS>()?;
         let id = self.lobby(&players)?;
+        self.forget_transcript();
+        players[0]
+            .note(&format!("is the admin of lobby {id}, with Ben, Cleo, Dora, Emil and Finn"));
         Ok((self.target.set_up("start a game", || self.start(&players))?, id))
     }
 
@@ -50,7 +53,7 @@ impl Scene {
     pub fn start(&self, players: &[Client]) -> Outcome<SeatedGame<'_>> {
         players[0].send("STGAM");
         let expected = "one of the six players, the ghost, receives \"GVOTR$position$train\"";
-        let patience = COUNTDOWN + self.target.timeouts.answer;
+        let patience = COUNTDOWN.min(self.target.timeouts.phase) + self.target.timeouts.answer;
         let (ghost, line) = self.first_of(players, patience, &any("GVOTR"), expected)?;
         let first_request = VoteRequest::parse(ghost, line)?;
 

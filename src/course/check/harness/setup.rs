@@ -57,8 +57,8 @@ impl Scene {
                 witness.catches_up_with(creator)?;
                 let public: Vec<_> = witness.take_all(&answer()).iter().map(id_in).collect();
                 prefer(&mut answers, |line| public.contains(&id_in(line)));
+                prefer(&mut answers, |line| line.text.contains(&creator.name));
             }
-            prefer(&mut answers, |line| line.text.contains(&creator.name));
             let ids: Vec<u64> = answers.iter().filter_map(id_in).collect();
             if tries_left == 0 || ids.iter().all(|&id| id == ids[0]) {
                 witness.inspect(Client::quit);
@@ -87,11 +87,15 @@ impl Client {
     pub fn asks_for_name(&self, code: &str, wish: &str) -> Outcome<String> {
         if code == "NAMEC" {
             // A server may have sent the old name twice.
-            self.catches_up_with(self)?;
+            self.waits_for_the_server()?;
             self.take_all(&any("CHNAM"));
         }
         self.send(format!("{code}${wish}"));
-        Ok(self.receives(any("CHNAM"))?.fields().into())
+        let granted = self.receives(any("CHNAM"))?;
+        // A server may answer first, and only then add the client to its list. If it does not
+        // answer CPING, that is for another case to report.
+        let _ = self.waits_for_the_server();
+        Ok(granted.fields().into())
     }
 
     /// The server has not changed this client's name unasked, as far as its own lines show.

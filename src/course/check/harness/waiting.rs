@@ -58,6 +58,16 @@ impl Client {
         found.ok_or_else(|| self.problem_although_served(expected, timeout * (PING_ROUNDS + 1) / 8))
     }
 
+    /// Like [`Client::catches_up_with`] itself, but it leaves no trace in the transcript.
+    pub(super) fn waits_for_the_server(&self) -> Outcome {
+        let target = &self.connection.target;
+        target.set_up("use CPING as a marker", || {
+            self.connection.ping_silently();
+            let expected = format!("{} receives a PINGB for its CPING", self.label());
+            self.wait(target.timeouts.answer, expected, |inbox| inbox.has_all_pongs().then_some(()))
+        })
+    }
+
     pub(super) fn problem_although_served(&self, expected: String, waited: Duration) -> Problem {
         let mut problem = self.problem(expected, waited);
         if let Some(silence) = problem.came.last_mut().filter(|last| last.starts_with("nothing")) {

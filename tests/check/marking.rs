@@ -1,0 +1,125 @@
+//! `check --run` and `mark`. The programs are shell lines, and the test binary as a faulty server.
+
+use std::io::{BufRead, BufReader, Write};
+use std::net::TcpListener;
+use std::path::Path;
+use std::{env, fs, process, thread};
+
+use crate::run::{Run, check, with_short_timeout};
+use crate::support::binary;
+
+/// A command line for [`sample_server`]. It does `fault` when a line is "Hi".
+fn sample(fault: &str) -> String {
+    let tests = env::current_exe().unwrap();
+    format!("FAULT={fault} '{}' --ignored --nocapture sample_server", tests.display())
+}
+
+#[test]
+#[ignore = "the other tests run this as a program"]
+fn sample_server() {
+    let (Ok(port), Ok(fault)) = (env::var("PORT"), env::var("FAULT")) else { return };
+    for mut client in TcpListener::bind(format!("127.0.0.1:{port}")).unwrap().incoming().flatten() {
+        for line in BufReader::new(client.try_clone().unwrap()).split(b'\n').flatten() {
+            match (line.trim_ascii_end(), fault.as_str()) {
+                (b"CPING", _) => _ = client.write_all(b"PINGB\n"),
+                (b"QUITR", _) => {
+                    _ = client.write_all(b"QUITC\n");
+                    break;
+                }
+                (b"Hi", "crash") => {
+                    eprintln!("index out of range");
+                    process::exit(3);
+                }
+                (b"Hi", "hang") => loop {
+                    thread::park();
+                },
+                _ => {}
+            }
+        }
+    }
+}
+
+#[test]
+fn a_crash_fails_its_case_and_the_server_is_started_again() {
+    let run = check(format!("--run={}", sample("crash")), &["--stage", "2"]);
+    run.shows(1, &["crashed", "exited with status 3", "index out of range", "7 of 8 cases passed"]);
+    assert_eq!(run.cases("FAIL"), ["short_line"]);
+}
+
+#[test]
+fn a_hang_fails_its_case_and_the_server_is_started_again() {
+    let command = format!("--run={}", sample("hang"));
+    let run = |timeout: &str| check(&command, &["--stage", "2", "--timeout", timeout]);
+    let run = with_short_timeout(run, |run| !run.text.contains("7 of 8"));
+    run.shows(1, &["The server hangs", "7 of 8 cases passed"]);
+    assert_eq!(run.cases("FAIL"), ["short_line"]);
+}
+
+#[test]
+fn a_server_that_does_not_start_is_not_checked() {
+    check("--run=echo no main >&2; exit 4", &[]).shows(2, &["status 4", "    no main"]);
+}
+
+#[test]
+fn the_mini_server_reaches_stage_6() {
+    // Cargo builds the examples for a whole `cargo test`, but not for one test target.
+    let mut build = process::Command::new(env!("CARGO"));
+    let example =
+        Path::new(env!("CARGO_BIN_EXE_night-train")).with_file_name("examples/mini_server");
+    if !example.exists() {
+        assert!(build.args(["build", "--example", "mini_server"]).status().unwrap().success());
+    }
+    let run = check(format!("--run='{}' {{port}}", example.display()), &["--stage", "6"]);
+    run.shows(0, &["Reached stage 6 of 10"]);
+}
+
+#[test]
+fn a_class_gets_a_row_and_three_reports_for_each_submission() {
+    let folder = tempfile::tempdir().unwrap();
+    let (class, out) = (folder.path(), folder.path().join("out"));
+    for (name, build, start) in [
+        ("Zoë Győző", "", sample("none")),
+        ("=crash", "", sample("crash")),
+        ("no build", "echo '<b>error</b>'; exit 1", sample("none")),
+        ("no start", "", "exit 0".into()),
+        (".git", "", String::new()),
+    ] {
+        fs::create_dir(class.join(name)).unwrap();
+        fs::write(class.join(name).join("build"), build).unwrap();
+        fs::write(class.join(name).join("start"), start).unwrap();
+    }
+    fs::create_dir(&out).unwrap();
+    let options = ["--build", "sh build", "--run", "sh start", "--stage", "2", "--points", "2,8"];
+    let mut command = binary();
+    command.arg("mark").arg(class).args(options).args(["--timeout", "20", "--out"]).arg(&out);
+    Run::of(&mut command).shows(0, &["4/4", "marks.csv"]);
+
+    let sheet = fs::read_to_string(out.join("marks.csv")).unwrap();
+    let rows: Vec<&str> = sheet.lines().collect();
+    let starts = [
+        "\u{FEFF}submission,stage,points,ping,stream,first failure",
+        "'=crash,1,9,2,7,short_line: The server crashed",
+        "Zoë Győző,2,10,2,8,",
+        "no build,0,0,0,0,The build failed",
+        "no start,0,0,0,0,`sh start` exited with status 0",
+    ];
+    assert_eq!(rows.len(), starts.len(), "{sheet}");
+    assert!(rows.iter().zip(starts).all(|(row, start)| row.starts_with(start)), "{sheet}");
+
+    let report = |name, file| fs::read_to_string(out.join(name).join(file)).unwrap();
+    assert!(report("Zoë Győző", "junit.xml").contains("failures=\"0\" errors=\"0\""));
+    assert!(report("no build", "junit.xml").contains("errors=\"1\""));
+    assert!(report("no build", "report.html").contains("&lt;b&gt;error"));
+    assert!(report("no start", "results.json").contains("\"score\": 0.0"));
+}
+
+#[test]
+fn a_folder_without_submissions_is_one_clear_line() {
+    let folder = tempfile::tempdir().unwrap();
+    let mark = |name| {
+        let words = ["mark", name, "--run", "true", "--out", "out"];
+        Run::of(binary().args(words).current_dir(folder.path()))
+    };
+    mark(".").shows(2, &[". has no folders."]);
+    mark("missing").shows(2, &["Cannot read missing: "]);
+}

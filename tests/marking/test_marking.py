@@ -1,0 +1,107 @@
+"""Marks a class of Python servers, sound and faulty, with the real binary.
+
+CLASS_SIZE=100 repeats the submissions up to that number, and ROUNDS=2 marks them twice.
+"""
+
+import csv
+import itertools
+import json
+import os
+import pathlib
+import shutil
+import subprocess
+import tempfile
+import time
+import unittest
+from xml.etree import ElementTree
+
+HERE = pathlib.Path(__file__).resolve().parent
+BINARY = os.environ.get("NIGHT_TRAIN", HERE.parents[1] / "target/debug/night-train")
+LAST_STAGE = int(os.environ.get("LAST_STAGE", "10"))
+
+# The switches of student.py, the stage that it then reaches, and words of its first failure.
+SUBMISSIONS = [
+    ("nagle", 10, ""),
+    ("queues chatty", 10, ""),
+    ("broken-build", 0, "The build failed"),
+    ("exits", 0, "exited with status 1 before it listened"),
+    ("never-listens", 0, "did not listen"),
+    ("never-answers", 0, "cping_is_answered"),
+    ("no-lf", 0, "has no LF"),
+    ("no-flush", 0, "Nothing is flushed"),
+    ("crlf", 0, "CR and LF"),
+    ("greets", 0, "no_greeting"),
+    ("one-client", 0, "exits when a client leaves"),
+    ("one-read", 1, "one read for one line"),
+    ("crashes", 1, "invalid_utf8: The server crashed"),
+    ("one-at-a-time", 2, "one client at a time"),
+    ("stage=3", 3, "chat_reaches_the_others"),
+    ("splits", 3, "at every $"),
+    ("renames-bystander", 4, "renamed a client that had not asked"),
+    ("no-lock", 4, "under one lock"),
+    ("deadlocks", 4, "hangs"),
+    ("misses-end", 5, "missed the end of the stream"),
+    ("stage=6", 6, "create_is_announced"),
+    ("checks-outside-lock", 6, "race_for_the_last_place: There is a race"),
+    ("admin-is-ghost", 8, "not drawn at random"),
+    ("leaks-seat", 8, "leaks the ghost"),
+    ("leaks-name", 8, "leaks the ghost"),
+    ("last-vote-wins", 9, "most_votes_win: The last vote wins"),
+]
+
+
+def hand_in(folder):
+    """Returns what each submission should get, by its name."""
+    expected = {}
+    size = int(os.environ.get("CLASS_SIZE", len(SUBMISSIONS)))
+    for number, (switches, stage, words) in zip(range(size), itertools.cycle(SUBMISSIONS)):
+        name = f"Zoë Győző {number:03} {switches}"
+        (folder / name).mkdir(parents=True)
+        shutil.copy(HERE / "student.py", folder / name)
+        (folder / name / "switches.txt").write_text(switches)
+        expected[name] = (stage, words) if stage < LAST_STAGE else (LAST_STAGE, "")
+    return expected
+
+
+def mark(folder, out):
+    started = time.monotonic()
+    options = ["--run", "python3 student.py {port}", "--stage", str(LAST_STAGE), "--out", out]
+    build = ["--build", "sh -c '! grep broken-build switches.txt'"]
+    subprocess.run([BINARY, "mark", folder, *options, *build], check=True)
+    print(f"Marking took {time.monotonic() - started:.0f} s", flush=True)
+    with open(out / "marks.csv", encoding="utf-8-sig", newline="") as sheet:
+        return list(csv.DictReader(sheet))
+
+
+class Marking(unittest.TestCase):
+    def test_each_mistake_stops_at_its_stage_with_its_cause(self):
+        temporary = self.enterContext(tempfile.TemporaryDirectory())
+        work = pathlib.Path(os.environ.get("KEEP_IN", temporary))
+        expected = hand_in(work / "class")
+        rows = mark(work / "class", work / "out")
+        self.assertEqual([row["submission"] for row in rows], sorted(expected))
+        for row in rows:
+            with self.subTest(row["submission"]):
+                stage, words = expected[row["submission"]]
+                self.assertEqual(int(row["stage"]), stage, row["first failure"])
+                self.assertIn(words, row["first failure"])
+                self.assertTrue(stage <= float(row["points"]) < stage + 1)
+                self.check_reports(work / "out" / row["submission"], row)
+        for again in range(1, int(os.environ.get("ROUNDS", "1"))):
+            self.assertEqual(mark(work / "class", work / f"out{again}"), rows)
+
+    def check_reports(self, folder, row):
+        tests = json.loads((folder / "results.json").read_text())["tests"]
+        self.assertAlmostEqual(sum(t["score"] for t in tests), float(row["points"]), delta=0.02)
+        self.assertAlmostEqual(sum(t["max_score"] for t in tests), LAST_STAGE, delta=0.02)
+        suite = ElementTree.parse(folder / "junit.xml").getroot()
+        is_green = suite.get("failures") == suite.get("errors") == "0"
+        self.assertEqual(is_green, int(row["stage"]) == LAST_STAGE)
+        self.assertEqual(suite.get("skipped"), "0")
+        page = (folder / "report.html").read_text()
+        self.assertIn(f"Reached stage {row['stage']} of 10", page)
+        self.assertNotIn("<script", page)
+
+
+if __name__ == "__main__":
+    unittest.main()
