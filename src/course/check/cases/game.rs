@@ -1,6 +1,7 @@
 //! Stage 10: games played to their end.
 
-use std::time::Instant;
+use std::thread;
+use std::time::{Duration, Instant};
 
 use super::prelude::*;
 
@@ -34,6 +35,8 @@ cases! {
         };
         game.vote(&[c, d], b)?;
         vote_wrongly()?;
+        // If one of those has counted, a server may end the night, but not always at once.
+        thread::sleep(Duration::from_millis(200));
         game.vote(&[ghost], a)?;
         vote_wrongly()?;
         let refused = "out of turn, from another's position or for oneself";
