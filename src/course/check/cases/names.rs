@@ -7,8 +7,9 @@ use super::prelude::*;
 
 pub const MISSING_FIELDS: &[&[u8]] = &[b"CHATA", b"NAMEC", b"LOGIN", b"WHISP", b"WHISP$Zita"];
 /// A race is a matter of chance, so its case tries many times.
-const ROUNDS: usize = 80;
-const CHAT_ROUNDS: usize = 4;
+const LOGIN_ROUNDS: usize = 15;
+const RENAME_ROUNDS: usize = 30;
+const CHAT_ROUNDS: usize = 6;
 
 cases! {
     /// NAMEC is answered by CHNAM, to the sender alone. From then on its chat has the new name.
@@ -87,36 +88,40 @@ cases! {
         s.target.set_up("have a taken name replaced", || {
             ensure(is_unique, "two different names", format!("{} twice", anna.name))
         })?;
-        s.start_over();
-        let crowd = s.crowd(20)?;
-        get_different_names(s, &crowd, &format!("LOGIN${}", s.unique("Zita")))?;
-        // Everyone is told of each new name, so fewer clients can play many more rounds.
-        let (racers, others) = crowd.split_at(6);
-        others.iter().for_each(Client::quit);
-        for round in 0..ROUNDS {
-            get_different_names(s, racers, &format!("NAMEC${}{round}", s.unique("Zita")))?;
+        let mut crowd = Vec::new();
+        for round in 0..LOGIN_ROUNDS {
+            s.start_over();
+            crowd = s.crowd(if round == 0 { 20 } else { 8 })?;
+            get_different_names(s, &crowd, &format!("LOGIN${}", s.unique("Zita")))?;
+        }
+        for round in 0..RENAME_ROUNDS {
+            get_different_names(s, &crowd, &format!("NAMEC${}{round}", s.unique("Zita")))?;
         }
     }
 
     /// Chat reaches everyone once, even while other clients log in and quit.
     "1.7" chat_while_others_come_and_go(s) {
+        chatting(s)?;
         for _ in 0..CHAT_ROUNDS {
             s.start_over();
-            // Those who leave log in first, so that the server's list moves up under the chat.
-            let crowd = s.crowd(12)?;
-            let (leavers, newcomers) = crowd.split_at(6);
-            for guest in leavers {
+            // Those who leave log in first, so that the others move up in the server's list.
+            let crowd = s.crowd(18)?;
+            let (members, newcomers) = crowd.split_at(15);
+            let (leavers, stayers) = members.split_at(7);
+            for guest in members {
                 s.target.set_up("log in", || guest.asks_for_name("LOGIN", &guest.name))?;
             }
-            let [anna, ben] = chatting(s)?;
-            let texts = Vec::from_iter((0..80).map(|n| format!("line {n}")));
-            let burst: Vec<String> = texts.iter().map(|text| format!("CHATA${text}")).collect();
+            let texts = Vec::from_iter((0..40).map(|n| format!("line {n}")));
+            let burst = Vec::from_iter(texts.iter().map(|text| format!("CHATA${text}"))).join("\n");
+            let speakers = &stayers[..2];
+            let chat = speakers.iter().map(|guest| (guest, burst.clone()));
             let quits = leavers.iter().map(|guest| (guest, "QUITR".into()));
             let logins = newcomers.iter().map(|guest| (guest, format!("LOGIN${}", guest.name)));
-            s.send_at_once([(&anna, burst.join("\n"))].into_iter().chain(quits).chain(logins));
-            for text in &texts {
-                ben.receives(anna.saying(text)).or_blame(causes::NO_LOCK)?;
-                anna.receives(anna.saying(text)).or_blame(causes::NO_LOCK)?;
+            s.send_at_once(chat.chain(quits).chain(logins));
+            for listener in stayers {
+                for line in texts.iter().flat_map(|text| speakers.iter().map(|s| s.saying(text))) {
+                    listener.receives(line).or_blame(causes::NO_LOCK)?;
+                }
             }
         }
     }

@@ -9,7 +9,8 @@ cases! {
         anna.send("CPING");
         anna.receives(exactly("PINGB"))?;
         anna.send("CPING");
-        anna.receives(exactly("PINGB")).or_blame(causes::ONE_LINE_ONLY)?;
+        let is_silent = || anna.take(&mentioning("")).is_none();
+        anna.receives(exactly("PINGB")).or_diagnose(|| is_silent().then_some(causes::ONE_LINE_ONLY))?;
     }
 
     /// The server's lines end in LF alone, on Windows too.

@@ -7,8 +7,8 @@ use rand::seq::IndexedRandom;
 use super::hints::{Hint, hints_at};
 use super::prelude::*;
 
-/// A sound server has the same ghost, or the same hint, this often in less than one of a million
-/// runs.
+/// By chance, a hint is right in one game of five. So a sound server has a given hint right this
+/// often in about one of a billion runs.
 const GAMES: usize = 13;
 /// A player is a ghost or a victim in a third of the games, and those show nothing.
 const MAX_GAMES: usize = 3 * GAMES;
