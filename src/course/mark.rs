@@ -35,6 +35,7 @@ pub type StartChecker<'a> = dyn Fn(&Program) -> Result<Box<dyn Checker>, NotStar
 
 /// Writes the reports of every submission and `marks.csv`, and prints a line for each.
 pub fn mark(settings: &Settings, plan: &Plan, start: &StartChecker) -> io::Result<()> {
+    settings.build.iter().chain([&settings.run]).try_for_each(check_is_installed)?;
     let names = submissions(settings)?;
     let sheet = settings.out.join("marks.csv");
     let write_sheet = |rows: &[Option<Vec<String>>]| {
@@ -50,8 +51,11 @@ pub fn mark(settings: &Settings, plan: &Plan, start: &StartChecker) -> io::Resul
     let show_progress = |done| progress.set(format!("{done} of {} marked", names.len()));
     show_progress(0);
     let work = || -> io::Result<()> {
+        // A report that cannot be written must not cost the others their marks.
+        let mut outcome = Ok(());
         for (place, name) in std::iter::from_fn(|| waiting.lock().next()) {
-            let results = mark_one(settings, plan, start, name)?;
+            let results = mark_one(settings, plan, start, name);
+            outcome = outcome.and(write_reports(&results, &settings.out.join(name)));
             let mut rows = rows.lock();
             rows[place] = Some(row(&results));
             // Written each time, so that Ctrl-C keeps the marks so far.
@@ -61,7 +65,7 @@ pub fn mark(settings: &Settings, plan: &Plan, start: &StartChecker) -> io::Resul
             let _ = writeln!(io::stdout(), "{done:>4}/{} {}", names.len(), summary(&results));
             show_progress(done);
         }
-        Ok(())
+        outcome
     };
     thread::scope(|scope| {
         let workers =
@@ -71,6 +75,15 @@ pub fn mark(settings: &Settings, plan: &Plan, start: &StartChecker) -> io::Resul
     progress.clear();
     let _ = writeln!(io::stdout(), "\nThe marks are in {}", sheet.display());
     Ok(())
+}
+
+/// A program with no path is the same for all. If it is missing, that is no student's fault.
+fn check_is_installed(program: &Program) -> io::Result<()> {
+    let has_path = |word: &str| word.contains(['/', '\\', '"', '\'']);
+    if program.to_string().split_whitespace().next().is_some_and(has_path) {
+        return Ok(());
+    }
+    program.check_exists().map_err(io::Error::other)
 }
 
 /// The names of the folders, in order. Hidden ones and our own output are no submissions.
@@ -98,8 +111,8 @@ fn mark_one<'a>(
     plan: &'a Plan,
     start: &StartChecker,
     name: &OsString,
-) -> io::Result<Results<'a>> {
-    let (folder, out) = (settings.folder.join(name), settings.out.join(name));
+) -> Results<'a> {
+    let folder = settings.folder.join(name);
     let build_and_start = || {
         if let Some(build) = &settings.build {
             build.in_folder(&folder).build(settings.build_timeout)?;
@@ -111,15 +124,17 @@ fn mark_one<'a>(
         Ok(mut checker) => run(&mut *checker, &mut results, |_, _| ControlFlow::Continue(())),
         Err(not_started) => results.set_not_started(not_started),
     }
+    results
+}
 
-    fs::create_dir_all(&out).map_err(|error| cannot("create", &out, &error))?;
+fn write_reports(results: &Results, out: &Path) -> io::Result<()> {
+    fs::create_dir_all(out).map_err(|error| cannot("create", out, &error))?;
     let files = ReportFiles {
         html: Some(out.join("report.html")),
         junit: Some(out.join("junit.xml")),
         gradescope: Some(out.join("results.json")),
     };
-    files.write(&results)?;
-    Ok(results)
+    files.write(results)
 }
 
 fn header(plan: &Plan) -> Vec<String> {

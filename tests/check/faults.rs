@@ -74,6 +74,21 @@ pub const FAULTS: &[(&str, &str, Change)] = &[
     ("a short line ends the connection", "short_line", Lines(|line, _| {
         Some(if line.len() < 5 { "QUITR".into() } else { line.into() })
     })),
+    ("a line with a CR is unknown", "crlf_ends_a_line", Lines(|line, _| {
+        unless(line.ends_with('\r'), line)
+    })),
+    ("a code in lower case is obeyed", "unknown_code", Lines(|line, _| {
+        Some(line.replace("cping", "CPING"))
+    })),
+    ("a bare CHATA is passed on", "bad_lines_reach_nobody", Lines(|line, _| {
+        Some(if line == "CHATA" { "CHATA$null".into() } else { line.into() })
+    })),
+    ("two lines get mixed", "whole_lines_from_many_threads", Lines(|line, _| {
+        Some(if line.starts_with("CHATM") { line.replace("line 30", "liCHATM") } else { line.into() })
+    })),
+    ("whispers go by the old name", "whisper_finds_the_new_name", Lines(|line, _| {
+        unless(line.starts_with("WHISP$Zita"), line)
+    })),
     ("the train has another form", "start_with_six", Lines(|line, _| {
         Some(line.replace(" || ", ", "))
     })),

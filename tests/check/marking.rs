@@ -114,12 +114,28 @@ fn a_class_gets_a_row_and_three_reports_for_each_submission() {
 }
 
 #[test]
-fn a_folder_without_submissions_is_one_clear_line() {
+fn bad_input_to_mark_is_one_clear_line() {
     let folder = tempfile::tempdir().unwrap();
-    let mark = |name| {
-        let words = ["mark", name, "--run", "true", "--out", "out"];
-        Run::of(binary().args(words).current_dir(folder.path()))
-    };
-    mark(".").shows(2, &[". has no folders."]);
-    mark("missing").shows(2, &["Cannot read missing: "]);
+    for (name, command, words) in [
+        (".", "true", ". has no folders."),
+        ("missing", "true", "Cannot read missing: "),
+        (".", "pyhton3 server.py", "Cannot run `pyhton3`: there is no such program."),
+    ] {
+        let words_of_mark = ["mark", name, "--run", command, "--out", "out"];
+        let run = Run::of(binary().args(words_of_mark).current_dir(folder.path()));
+        run.shows(2, &[words]);
+        assert_eq!(run.text.lines().count(), 1);
+    }
+}
+
+#[test]
+fn a_report_that_cannot_be_written_costs_nobody_a_mark() {
+    let folder = tempfile::tempdir().unwrap();
+    for name in ["class/marks.csv", "class/zita"] {
+        fs::create_dir_all(folder.path().join(name)).unwrap();
+    }
+    let words = ["mark", "class", "--run", "./missing", "--jobs", "1", "--out", "out"];
+    Run::of(binary().args(words).current_dir(folder.path())).shows(2, &["Cannot create out/marks"]);
+    let sheet = fs::read_to_string(folder.path().join("out/marks.csv")).unwrap();
+    assert!(sheet.contains("\nmarks.csv,0,0,") && sheet.contains("\nzita,0,0,"), "{sheet}");
 }
