@@ -44,6 +44,8 @@ pub const NOT_UTF8: &str = "The server does not read and write UTF-8. Name that 
     streams.";
 pub const DECODES_EACH_READ: &str = "The server decodes each read by itself, but a read can end \
     inside a character. Find the LF first, and decode the whole line.";
+pub const PASSES_ON_BAD_UTF8: &str = "The server repairs a line that is not UTF-8, or passes it \
+    on. Decode strictly, and drop the line if that fails.";
 pub const MIXED_WRITES: &str = "Several threads write to one socket at once, so their lines get \
     mixed or lost. Send each whole line, with its LF, under a lock.";
 pub const NO_LOCK: &str = "There is a race: it works for one client, but not for several at once. \

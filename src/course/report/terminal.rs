@@ -68,6 +68,14 @@ impl Terminal {
                  To see why a case warns, add --only and its name.",
             );
         }
+        if let Some(problem) =
+            results.first_problem().filter(|_| !plan.is_staged && !plan.is_picked)
+        {
+            let stage = problem.case.stage.key();
+            self.print(&format!(
+                "For a shorter run that stops at the first fault, add --stage {stage}."
+            ));
+        }
         if let Some(note) = plan.course.without_flag.filter(|_| plan.lacks_flagged_cases()) {
             self.print(note);
         }

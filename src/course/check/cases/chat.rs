@@ -119,7 +119,8 @@ pub fn do_no_harm(s: &Scene, lines: &[&[u8]]) -> Outcome {
         anna.send("CHATA$Next line");
         let next = anna.saying("Next line").because("the line after a bad one is served");
         ben.receives(next).or_blame(causes::BAD_LINE_IS_FATAL)?;
-        ben.does_not_receive(mentioning(&anna.name).because("a bad line has no effect"), &anna)?;
+        ben.does_not_receive(mentioning(&anna.name).because("a bad line has no effect"), &anna)
+            .or_diagnose(|| str::from_utf8(line).is_err().then_some(causes::PASSES_ON_BAD_UTF8))?;
     }
     anna.is_still_served()
 }
