@@ -130,7 +130,8 @@ impl Terminal {
     fn announce(&self, results: &Results, next: usize) {
         if let Some(CaseResult { case, .. }) = results.cases.get(next) {
             let (name, total) = (case.name, results.cases.len());
-            self.progress.set(format!("case {} of {total}, {name}", next + 1));
+            let others = if case.is_slow { " and others" } else { "" };
+            self.progress.set(format!("case {} of {total}, {name}{others}", next + 1));
         }
     }
 
