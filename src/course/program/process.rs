@@ -86,6 +86,16 @@ impl Process {
         self.stdout.text()
     }
 
+    /// The last 64 KiB of stderr, as they were printed: not safe to show.
+    pub fn stderr(&self) -> String {
+        self.stderr.text()
+    }
+
+    /// The processor time that the program's running processes have used so far.
+    pub fn cpu_millis(&self) -> u64 {
+        self.members().cpu_millis
+    }
+
     /// The last lines of stdout and then of stderr, short and without control characters.
     pub fn last_output(&self) -> String {
         let mut lines = self.stdout.last_lines();
