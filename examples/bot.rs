@@ -3,7 +3,7 @@
 //!     cargo run --example bot -- [HOST:PORT] [LOBBY]
 //!
 //! With a lobby's number, it joins that lobby and plays whenever its admin starts a game.
-//! Without one, it opens a lobby, plays one game against the NPCs, and leaves.
+//! Without one, it opens a lobby, plays one game with the computer's players, and leaves.
 
 use std::io::{self, BufRead, BufReader, Write};
 use std::net::TcpStream;
@@ -33,22 +33,31 @@ pub fn play(address: &str, lobby: Option<String>) -> io::Result<()> {
     }
 
     let mut votes_cast = 0;
-    // TCP is a stream: one read may bring half a line, or three. `lines` puts that right.
+    let mut has_played = false;
+    // TCP is a stream: one read may bring half a line, or three. `lines` gives whole lines.
     for line in BufReader::new(&socket).lines() {
         let line = line?;
         let (code, fields) = line.split_once('$').unwrap_or((&line, ""));
         match code {
             "SPING" => send("PINGB")?,
+            "CHNAM" => println!("My name is {fields}"),
             "GVOTR" | "HVOTR" => {
                 let (own_seat, train) = fields.split_once('$').unwrap_or((fields, ""));
                 println!("{train}");
+                has_played = true;
                 if let Some(target) = choose(own_seat, train, votes_cast) {
                     send(&format!("CVOTE${own_seat}${target}"))?;
                     votes_cast += 1;
                 }
             }
-            // Before the first vote, a refusal means that we have no lobby to play in.
-            "CONSM" if fields.starts_with("Error:") && votes_cast == 0 => {
+            // We have no vote in this phase, so nobody needs to wait for us.
+            "CONSM" if fields.starts_with("Please wait, ") => {
+                println!("{fields}");
+                send("READY")?;
+                has_played = true;
+            }
+            // Before the first game, a refusal means that we have no lobby to play in.
+            "CONSM" if fields.starts_with("Error:") && !has_played => {
                 return Err(io::Error::other(fields));
             }
             "CONSM" | "CHATM" => {
@@ -64,8 +73,8 @@ pub fn play(address: &str, lobby: Option<String>) -> io::Result<()> {
     Err(io::Error::other("the server closed the connection without a goodbye"))
 }
 
-/// Picks a seat from `| Anna: 0 || Ben(ghost): 1 || ... |`. This is the place to be clever:
-/// all it does now is take the allowed seats in turn.
+/// Picks a seat from `| Anna: 0 || Ben(ghost): 1 || ... |`. To play better, change this:
+/// so far it only takes the allowed seats in turn.
 fn choose<'a>(own_seat: &str, train: &'a str, votes_cast: usize) -> Option<&'a str> {
     let is_out = |name: &str| name.ends_with("ghost)") || name.ends_with("(kicked off)");
     let allowed: Vec<&str> = train
