@@ -21,7 +21,7 @@ pub struct Options {
     #[arg(long = "bot", value_name = "NAME=COMMAND", required = true, num_args = 1..)]
     bots: Vec<String>,
     /// Games for each bot
-    #[arg(long, default_value_t = 2000, value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
+    #[arg(long, default_value_t = 3000, value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
     games: u32,
     /// The same seed gives the same deals
     #[arg(long, default_value_t = 1)]

@@ -13,6 +13,7 @@ use crate::course::program::Program;
 use crate::game::simulate::Strategy;
 use crate::game::{Phase, Record, Role, Seat, Winner};
 use crate::message::Request;
+use crate::registry::names;
 
 /// Forfeits are slow, so a bot that reaches one of these limits forfeits its other games at once.
 const MAX_FORFEITS_IN_A_ROW: u32 = 10;
@@ -159,7 +160,7 @@ impl Series {
 
     fn add_record(&mut self, mut record: Record, number: u32) {
         record.game = number.into();
-        record.lobby.name = format!("Deal {number}");
+        record.lobby.name = names::with_suffix(&self.name, &format!(", deal {number}"));
         for passenger in record.passengers.iter_mut().filter(|passenger| !passenger.npc) {
             passenger.name.clone_from(&self.name);
         }
