@@ -77,7 +77,7 @@ bots! {
     one_game: PlaysOneGame, |turn| turn.vote_for_last();
     silent: Normal, |_| String::new();
     illegal: Normal, |turn| turn.vote(turn.own_seat);
-    leaving: Normal, |_| "LEAVL\n".into();
+    leaving: Normal, |turn| turn.vote_for_last() + "LEAVL\nCRTLB\nSTGAM\n";
     flooding: Normal, |_| "CPING\n".repeat(5_000_000);
     crashing: Normal, |turn| {
         assert!(turn.count < 10, "out of \u{1b}[2Jideas");

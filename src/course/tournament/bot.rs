@@ -10,6 +10,7 @@ use crossbeam_channel::{Receiver, RecvTimeoutError};
 use super::Settings;
 use super::referee::{LOBBY, Referee};
 use crate::course::program::{Process, Program, describe_exit};
+use crate::message::ErrorCode::NotAdmin;
 use crate::message::{Event, Request};
 use crate::protocols::Ports;
 use crate::protocols::text::{self, Text};
@@ -85,14 +86,12 @@ impl Bot {
     /// Sends the bot what has happened, and serves it until it has voted.
     pub fn vote(&mut self, referee: &mut Referee) -> Result<(), Forfeit> {
         let deadline = Instant::now() + self.timeout;
-        let has_voted = |referee: &Referee| Ok(referee.view().ok_or(Problem::Left)?.vote.is_some());
         let mut wait = || {
             self.last_refusal = None;
-            while !has_voted(referee)? {
+            while referee.view().is_some_and(|view| view.vote.is_none()) {
                 self.serve_one_line(referee, deadline)?;
             }
-            self.catch_up(referee)?;
-            has_voted(referee).map(drop)
+            self.catch_up(referee)
         };
         wait().map_err(|problem| {
             self.forfeit(problem, &format!("did not vote within {} s", self.timeout.as_secs_f64()))
@@ -101,7 +100,7 @@ impl Bot {
 
     /// Sends the end of the game. Returns whether the bot stays for another.
     pub fn finish_game(&mut self, referee: &mut Referee) -> bool {
-        self.catch_up(referee).is_ok() && referee.is_in_lobby
+        self.catch_up(referee).is_ok()
     }
 
     /// Pings the bot, and serves it up to its answer. Everything that it had to say has then
@@ -138,12 +137,17 @@ impl Bot {
         };
         let is_pong = matches!(meaning, Meaning::Request(Request::Pong));
         match meaning {
+            Meaning::Request(Request::StartGame { .. }) => {
+                referee.refuse(
+                    NotAdmin.because("The tournament starts each game. Only join the lobby."),
+                );
+            }
             Meaning::Request(request) => referee.handle(request),
             Meaning::Invalid(refusal) => referee.refuse(refusal),
             Meaning::Close(_) => return Err(Problem::Closed),
             Meaning::Reply(_) | Meaning::Ignored => {}
         }
-        if referee.has_quit {
+        if referee.has_left {
             self.send_events(referee)?;
             return Err(Problem::Left);
         }

@@ -22,8 +22,8 @@ pub struct Referee {
     /// The game, once it has ended.
     pub record: Option<Record>,
     pub is_in_lobby: bool,
-    /// The player has quit, so it can make no more requests.
-    pub has_quit: bool,
+    /// The player has quit or left the lobby, so it may make no more requests.
+    pub has_left: bool,
 }
 
 impl Referee {
@@ -53,7 +53,7 @@ impl Referee {
             events: Vec::new(),
             record: None,
             is_in_lobby: false,
-            has_quit: false,
+            has_left: false,
         }
     }
 
@@ -95,13 +95,14 @@ impl Referee {
             match effect {
                 Effect::Send { to, event } if to.contains(&self.player) => {
                     if let Event::YourLobby(lobby) = &event {
+                        self.has_left |= self.is_in_lobby && lobby.is_none();
                         self.is_in_lobby = lobby.as_ref().is_some_and(|lobby| lobby.id == LOBBY);
                     }
                     self.events.push(event);
                 }
                 Effect::Close(_, reason) => {
                     self.events.push(Event::Goodbye(reason));
-                    self.has_quit = true;
+                    self.has_left = true;
                 }
                 Effect::Save(record) => self.record = Some(*record),
                 _ => {}
