@@ -9,7 +9,7 @@ local TYPE_NAMES = {
 local ERROR_NAMES = {
     "malformed", "unknown_command", "not_logged_in", "no_such_lobby", "lobby_full", "already_in_lobby",
     "not_in_lobby", "not_admin", "game_running", "no_such_player", "bad_vote", "too_long", "too_fast",
-    "server_full", "bad_token", "unsupported",
+    "server_full", "bad_token", "unsupported", "lobby_locked", "watching", "muted", "server_locked", "not_teacher",
 }
 
 local rooms, r, rooms_malformed = new_protocol("nt_rooms", "Night Train rooms", {
