@@ -26,7 +26,7 @@ SUBMISSIONS = [
     ("broken-build", 0, "The build failed"),
     ("exits", 0, "exited with status 1 before it listened"),
     ("never-listens", 0, "did not listen"),
-    ("never-answers", 0, "cping_is_answered"),
+    ("never-answers", 0, "never answers"),
     ("no-lf", 0, "has no LF"),
     ("no-flush", 0, "Nothing is flushed"),
     ("crlf", 0, "CR and LF"),

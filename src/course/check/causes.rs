@@ -18,6 +18,8 @@ pub const EXITS_EARLY: &str = "The server exits when a client leaves. Accept cli
 pub const CRASH: &str = "The server crashed or exited. Its last output usually says where.";
 pub const HANG: &str = "The server hangs: it no longer serves a new client. Look for a loop that \
     never ends, or a lock that is never released.";
+pub const SILENT: &str = "The server takes the connection, but never answers. It may not accept, \
+    not read, or not flush.";
 pub const SIGPIPE: &str = "The server crashed with SIGPIPE: it wrote to a client that was gone. \
     Ignore that signal, and handle the error of the write.";
 pub const DROPS_CLIENT: &str = "The server closed a connection that had not asked to quit. \

@@ -15,16 +15,16 @@ const EXIT_TIME: Duration = Duration::from_secs(2);
 pub struct Trouble {
     pub description: String,
     pub has_died: bool,
-    cause: Option<&'static str>,
+    cause: &'static str,
     /// What the new client went through.
     pub problem: Problem,
 }
 
 impl Trouble {
     /// A crash or a hang explains a failed case better than the case's own guess does.
-    pub fn cause_given(&self, problem: &Problem) -> Option<&'static str> {
+    pub fn cause_given(&self, problem: &Problem) -> &'static str {
         let still_fits = |cause: &&str| !self.has_died && causes::explains_a_hang(cause);
-        problem.cause.filter(still_fits).or(self.cause)
+        problem.cause.filter(still_fits).unwrap_or(self.cause)
     }
 }
 
@@ -42,11 +42,11 @@ pub fn of_own_server(target: &Arc<Target>, process: &Process, has_failed: bool) 
         let how = describe_exit(status);
         trouble.has_died = true;
         trouble.description = format!("The server has died: it {how}.");
-        trouble.cause = Some(match status.success() {
+        trouble.cause = match status.success() {
             true => causes::EXITS_EARLY,
             false if how.contains("SIGPIPE") => causes::SIGPIPE,
             false => causes::CRASH,
-        });
+        };
     }
     process.stop();
     Some(trouble)
@@ -73,7 +73,7 @@ fn find(target: &Arc<Target>, is_thorough: bool) -> Option<Trouble> {
         (false, true) => "CPING and LOGIN",
         (false, false) => "CPING",
     };
-    let has_ever_answered = observed.answers_pings || observed.grants_names;
+    let has_ever_answered = observed.has_ever_answered();
     let patience = target.timeouts.answer / if has_ever_answered { 1 } else { 3 };
 
     let scene = Scene::new(target);
@@ -104,7 +104,10 @@ fn find(target: &Arc<Target>, is_thorough: bool) -> Option<Trouble> {
              a new client sent {requests}, and got {came}."
         ),
     };
-    let cause =
-        if has_died { Some(causes::CRASH) } else { has_ever_answered.then_some(causes::HANG) };
+    let cause = match has_ever_answered {
+        _ if has_died => causes::CRASH,
+        true => causes::HANG,
+        false => causes::SILENT,
+    };
     Some(Trouble { description, has_died, cause, problem })
 }

@@ -27,8 +27,8 @@ use harness::{Problem, Scene, Target};
 use health::Trouble;
 pub use stages::SERVER_COURSE;
 
-/// A server that has hung in this many cases in a row is not started again.
-const MAX_HANGS: u32 = 2;
+/// A server that has never answered anything is started this often, and then given up.
+const SILENT_STARTS: u32 = 2;
 
 /// Tests one server, which either runs already or is started by the checker.
 pub struct ServerChecker {
@@ -44,7 +44,7 @@ struct History {
     previous_case: Option<&'static str>,
     /// The case in which it crashed or hung, if it has not been started again since.
     lost_in: Option<&'static str>,
-    hangs_in_a_row: u32,
+    silent_starts: u32,
     /// The first case has shown that no case can pass.
     is_hopeless: bool,
 }
@@ -91,10 +91,9 @@ impl ServerChecker {
             }
             None => problem.and_then(|_| health::of_other_server(&self.target, previous_case)),
         };
-        let has_hung = trouble.as_ref().is_some_and(|trouble| !trouble.has_died);
-        history.hangs_in_a_row = if has_hung { history.hangs_in_a_row + 1 } else { 0 };
         if trouble.is_some() {
             history.lost_in.get_or_insert(case.name);
+            history.silent_starts += u32::from(!self.target.observed.lock().has_ever_answered());
         }
         trouble
     }
@@ -111,7 +110,7 @@ impl Checker for ServerChecker {
             return Err("the first failure would spoil this case too".into());
         }
         let Some(case) = history.lost_in else { return Ok(()) };
-        let Some(server) = self.server.as_mut().filter(|_| history.hangs_in_a_row < MAX_HANGS)
+        let Some(server) = self.server.as_mut().filter(|_| history.silent_starts < SILENT_STARTS)
         else {
             return Err(format!("the server was lost in {case}"));
         };
@@ -140,7 +139,7 @@ impl Checker for ServerChecker {
         let Some(problem) = problem.or_else(|| Some(trouble.as_ref()?.problem.clone())) else {
             return Verdict::Passed;
         };
-        let cause = trouble.as_ref().map_or(problem.cause, |trouble| trouble.cause_given(&problem));
+        let cause = trouble.as_ref().map(|trouble| trouble.cause_given(&problem)).or(problem.cause);
         let output = Some(self.output()).filter(|now| trouble.is_some() || *now != earlier_output);
         let failure = Failure {
             cause: cause.map(String::from),

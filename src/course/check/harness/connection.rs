@@ -1,6 +1,6 @@
 //! One socket to the checked server, with a thread that reads it and answers its pings.
 
-use std::io::{self, ErrorKind, Read, Write};
+use std::io::{self, ErrorKind, Read};
 use std::net::{Shutdown, TcpStream};
 use std::sync::Arc;
 use std::thread;
@@ -12,6 +12,7 @@ use socket2::SockRef;
 use super::inbox::Inbox;
 use super::line::Line;
 use super::traffic::{Log, Traffic};
+use super::writer::Writer;
 use super::{Scene, Target};
 use crate::course::transcript::{Direction, printable};
 
@@ -34,15 +35,6 @@ pub struct Connection {
     writer: Mutex<Writer>,
 }
 
-/// The sending half of a connection.
-struct Writer {
-    /// `None` once we have hung up.
-    socket: Option<Arc<TcpStream>>,
-    answers_pings: bool,
-    is_in_mid_line: bool,
-    owes_a_pong: bool,
-}
-
 impl Connection {
     pub fn open(label: &str, scene: &Scene, reads: bool) -> io::Result<Arc<Connection>> {
         let Scene { target, traffic, tag, .. } = scene;
@@ -60,12 +52,7 @@ impl Connection {
             traffic: Arc::clone(traffic),
             target: Arc::clone(target),
             reads,
-            writer: Mutex::new(Writer {
-                socket: Some(Arc::clone(&socket)),
-                answers_pings: true,
-                is_in_mid_line: false,
-                owes_a_pong: false,
-            }),
+            writer: Mutex::new(Writer::new(Arc::clone(&socket))),
         });
         traffic.lock().inboxes[connection.index].connection = Arc::downgrade(&connection);
         if reads {
@@ -227,33 +214,5 @@ impl Connection {
                 log.transcript.add(&self.label, Direction::Note, how);
             }
         });
-    }
-}
-
-impl Writer {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<()> {
-        let Some(mut socket) = self.socket.as_deref() else { return Ok(()) };
-        // One write, under one timeout: `write_all` would wait anew for each byte taken.
-        if socket.write(bytes)? < bytes.len() {
-            return Err(io::Error::other("the server has stopped reading"));
-        }
-        self.is_in_mid_line = !bytes.ends_with(b"\n");
-        if !self.is_in_mid_line && std::mem::take(&mut self.owes_a_pong) {
-            return self.write(b"PINGB\n");
-        }
-        Ok(())
-    }
-
-    /// Returns false if pings are left to the case.
-    fn answer_ping(&mut self) -> bool {
-        if self.answers_pings {
-            // A PINGB must not land inside a line that is being sent in pieces.
-            self.owes_a_pong = self.is_in_mid_line;
-            if !self.is_in_mid_line && self.write(b"PINGB\n").is_err() {
-                // Or a server that only pings, and never reads, would hold this lock for ever.
-                self.answers_pings = false;
-            }
-        }
-        self.answers_pings
     }
 }

@@ -14,6 +14,7 @@ mod target;
 mod traffic;
 mod waiting;
 pub mod wanted;
+mod writer;
 
 use std::cell::RefCell;
 use std::sync::Arc;

@@ -49,6 +49,12 @@ pub struct Observed {
     pub has_fixed_port: bool,
 }
 
+impl Observed {
+    pub fn has_ever_answered(&self) -> bool {
+        self.answers_pings || self.grants_names
+    }
+}
+
 impl Target {
     pub fn new(address: SocketAddr, timeouts: Timeouts, is_staged: bool) -> Arc<Target> {
         Arc::new(Target {
