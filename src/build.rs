@@ -2,4 +2,5 @@
 
 fn main() {
     println!("cargo::rerun-if-changed=src/browser");
+    println!("cargo::rerun-if-changed=src/course");
 }

@@ -1,7 +1,7 @@
 //! The history file: one line of JSON for each finished game, only ever appended to.
 //! `docs/history.md` describes the format.
 
-use std::fs::{File, TryLockError};
+use std::fs::{File, OpenOptions, TryLockError};
 use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
@@ -108,10 +108,58 @@ impl Drop for History {
     }
 }
 
+/// Gives each line of a file to `found`. A server may have the file open meanwhile.
+pub fn read(path: &Path, found: &mut dyn FnMut(Entry)) -> io::Result<()> {
+    load(path, File::open(path)?, found)
+}
+
+/// The game with this number. If the file has several, the last.
+pub fn find(path: &Path, id: GameId) -> io::Result<Option<Record>> {
+    // Decoding every line is slow. Those that we wrote ourselves show their number at the start.
+    let our_start = format!("{{\"version\":{VERSION},\"game\":");
+    let (number, mut game) = (format!("{id},"), None);
+    for_each_line(File::open(path)?, |_, json, _| {
+        if json
+            .strip_prefix(our_start.as_bytes())
+            .is_none_or(|rest| rest.starts_with(number.as_bytes()))
+        {
+            let _ = load_line(json, &mut |entry| match entry {
+                Entry::Game(record) if record.game == id => game = Some(*record),
+                _ => {}
+            });
+        }
+    })?;
+    Ok(game)
+}
+
+/// On Windows a lock would also keep readers out. There the file is shared with readers only.
+#[cfg(windows)]
+fn open_alone(options: &mut OpenOptions, path: &Path) -> Result<File, TryLockError> {
+    use std::os::windows::fs::OpenOptionsExt;
+    const FILE_SHARE_READ: u32 = 1;
+    const ERROR_SHARING_VIOLATION: i32 = 32;
+    options.share_mode(FILE_SHARE_READ).open(path).map_err(|error| match error.raw_os_error() {
+        Some(ERROR_SHARING_VIOLATION) => TryLockError::WouldBlock,
+        _ => TryLockError::Error(error),
+    })
+}
+
+#[cfg(not(windows))]
+fn open_alone(options: &mut OpenOptions, path: &Path) -> Result<File, TryLockError> {
+    let file = options.open(path).map_err(TryLockError::Error)?;
+    match file.try_lock() {
+        Ok(()) => {}
+        Err(TryLockError::WouldBlock) => return Err(TryLockError::WouldBlock),
+        // Some network folders have no locks.
+        Err(TryLockError::Error(error)) => {
+            warn!("Cannot lock {}: {error}. Let no second server use this file.", path.display());
+        }
+    }
+    Ok(file)
+}
+
 fn open_locked(path: &Path) -> Result<File, TryLockError> {
-    let file = File::options().read(true).append(true).create(true).open(path);
-    let file = file.map_err(TryLockError::Error)?;
-    file.try_lock()?;
+    let file = open_alone(File::options().read(true).append(true).create(true), path)?;
     // A new file's name is safe only once its folder is synced, which Windows does not offer.
     if let Some(folder) = std::path::absolute(path).ok().as_deref().and_then(Path::parent) {
         let _ = File::open(folder).and_then(|folder| folder.sync_all());
@@ -130,6 +178,18 @@ fn ends_with_line_break(file: &mut File) -> io::Result<bool> {
 }
 
 fn load(path: &Path, file: File, found: &mut dyn FnMut(Entry)) -> io::Result<()> {
+    for_each_line(file, |number, json, is_torn| {
+        if let Err(problem) = load_line(json, found) {
+            let problem =
+                if is_torn { "it is torn off".into() } else { one_line(cut(&problem, 200)) };
+            warn!("Skipped line {number} of {}: {problem}", path.display());
+        }
+    })
+}
+
+/// Calls `visit` with the number of each line that is not blank, its text, and whether the file
+/// ends before the line does.
+fn for_each_line(file: File, mut visit: impl FnMut(u64, &[u8], bool)) -> io::Result<()> {
     let mut input = BufReader::new(file);
     let mut line = Vec::new();
     for number in 1_u64.. {
@@ -139,12 +199,8 @@ fn load(path: &Path, file: File, found: &mut dyn FnMut(Entry)) -> io::Result<()>
         }
         let is_torn = !line.ends_with(b"\n") && input.skip_until(b'\n')? == 0;
         let json = line.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(&line).trim_ascii();
-        if !json.is_empty()
-            && let Err(problem) = load_line(json, found)
-        {
-            let problem =
-                if is_torn { "it is torn off".into() } else { one_line(cut(&problem, 200)) };
-            warn!("Skipped line {number} of {}: {problem}", path.display());
+        if !json.is_empty() {
+            visit(number, json, is_torn);
         }
     }
     Ok(())

@@ -1,12 +1,16 @@
 //! What the unit tests share.
 
 use std::io::BufReader;
+use std::sync::Arc;
 use std::time::Duration;
 
 use proptest::test_runner::{Config, RngSeed};
 
 use crate::game::{Day, Knowledge, Phase, Role, Verdict, View};
-use crate::message::{Chat, LobbyInfo, Member, Scope, SeatView, Secret};
+use crate::message::{
+    Chat, Event, GrantedName, LobbyInfo, Member, Notice, Readiness, Scope, SeatView, Secret, Times,
+    Topic,
+};
 use crate::registry::Settings;
 
 pub const SECRET: Secret = Secret([0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15]);
@@ -30,16 +34,41 @@ pub fn in_pieces(bytes: &[u8], size: usize) -> impl std::io::BufRead {
     BufReader::new(Pieces(bytes, size))
 }
 
-pub fn chat(text: &str, scope: Scope) -> Chat {
-    Chat { from: "Anna".into(), text: text.into(), scope }
+pub fn chat(text: &str, scope: Scope) -> Arc<Chat> {
+    Arc::new(Chat { id: 5, from: "Anna".into(), player: Some(1), text: text.into(), scope })
+}
+
+pub fn whisper(is_copy: bool) -> Scope {
+    Scope::Whisper { to: "Ben".into(), to_player: 2, is_copy }
+}
+
+pub fn notice(topic: Topic, text: &str) -> Event {
+    Event::Notice(Notice::new(topic, text))
+}
+
+pub fn granted(name: &str) -> GrantedName {
+    GrantedName { name: name.into(), note: None }
 }
 
 /// Anna is the admin, and Ben has lost connection.
 pub fn lobby() -> LobbyInfo {
-    let member =
-        |name: &str, connected| Member { name: name.into(), connected, is_admin: name == "Anna" };
-    let members = vec![member("Anna", true), member("Ben", false)];
-    LobbyInfo { id: 7, name: "Sleeper".into(), is_playing: false, members }
+    let member = |name: &str, player| Member {
+        name: name.into(),
+        player,
+        connected: player == 1,
+        is_admin: player == 1,
+    };
+    let [night, day, min] = [30, 60, 5].map(Duration::from_secs);
+    LobbyInfo {
+        id: 7,
+        name: "Sleeper".into(),
+        members: vec![member("Anna", 1), member("Ben", 2)],
+        watchers: Vec::new(),
+        watcher_count: 0,
+        is_locked: false,
+        times: Times { night, day, min, max_night: night, max_day: day },
+        game: None,
+    }
 }
 
 /// Day 2 for the human in seat 1, who heard noise last night. Seat 3 was kicked off.
@@ -60,6 +89,8 @@ pub fn human_by_day() -> Box<SeatView> {
         names: ["Anna", "Ben", "Cleo", "Dora", "Emil", "Vera(NPC)"].map(String::from),
         npcs: [false, false, false, false, false, true],
         time_left: Duration::from_millis(1500),
+        min_time_left: Duration::ZERO,
+        readiness: Readiness::NotNeeded,
     })
 }
 
@@ -73,7 +104,7 @@ pub fn ghost_by_night() -> Box<SeatView> {
         seat: 0,
         turn: 5,
         phase: Phase::Night,
-        knowledge: Knowledge::Ghost { roles, last_victim: Some(2) },
+        knowledge: Knowledge::Ghost { roles, victims: vec![Some(3), Some(2)] },
         noise: vec![false, false],
         choices: vec![1, 4, 5],
         vote: None,

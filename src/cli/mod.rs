@@ -10,6 +10,7 @@ mod logging;
 mod mark;
 mod new;
 mod options;
+mod scores;
 mod serve;
 pub(crate) mod server;
 mod stages;
@@ -68,6 +69,8 @@ enum Command {
     Tournament(tournament::Options),
     /// Prints a Lua script with which Wireshark shows our messages field by field
     Dissector(dissector::Options),
+    /// Prints the high scores of a history file
+    Scores(scores::Options),
     /// Lets NPCs play each other, and prints how often the humans win
     Simulate {
         /// Games for each pairing of strategies
@@ -100,6 +103,7 @@ pub fn main() -> ExitCode {
         Some(Command::New(options)) => exit_code(new::run(&options)),
         Some(Command::Tournament(options)) => tournament::main(options),
         Some(Command::Dissector(options)) => exit_code(dissector::run(&options)),
+        Some(Command::Scores(options)) => exit_code(scores::run(&options)),
         Some(Command::Simulate { games, seed }) => {
             exit_code(io::stdout().write_all(simulate::report(games, seed).as_bytes()))
         }

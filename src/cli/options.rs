@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use super::duration::{positive_seconds, seconds};
+use crate::message::Secret;
 use crate::protocols::{DEFAULT_PORT, Ports};
 use crate::registry;
 use crate::server::{HistoryFile, Settings};
@@ -50,10 +51,10 @@ pub struct Options {
     #[arg(long, value_name = "NUMBER")]
     seed: Option<u64>,
 
-    /// Most connections at once, over all protocols
+    /// Most clients at once, over all protocols
     #[arg(long, value_name = "NUMBER", default_value_t = 5000)]
     pub max_clients: usize,
-    /// Messages a second from one client, with a burst of five times that; 0 is off
+    /// Messages a second from one client, with a burst of five times that; 0 turns all throttling off
     #[arg(long, value_name = "NUMBER", default_value_t = 100)]
     pub rate_limit: u32,
     /// A further web origin that may connect, such as http://lab-12:8000; repeatable
@@ -73,6 +74,9 @@ pub struct Options {
     /// Send in small random pieces, to test how clients read
     #[arg(long)]
     pub split_writes: bool,
+    /// Throw away this share of the datagrams, in and out, such as 0.3
+    #[arg(long, value_name = "FRACTION", default_value = "0", value_parser = fraction)]
+    pub udp_loss: f64,
 }
 
 impl Options {
@@ -91,8 +95,8 @@ impl Options {
         })
     }
 
-    pub fn settings(&self) -> Settings {
-        Settings {
+    pub fn settings(&self) -> io::Result<Settings> {
+        Ok(Settings {
             registry: registry::Settings {
                 night: self.night_seconds,
                 day: self.day_seconds,
@@ -109,8 +113,32 @@ impl Options {
             },
             max_clients: self.max_clients,
             rate_limit: self.rate_limit,
+            teacher_key: teacher_key()?,
             trace: self.trace,
             split_writes: self.split_writes,
-        }
+        })
     }
+}
+
+fn fraction(text: &str) -> Result<f64, &'static str> {
+    text.parse()
+        .ok()
+        .filter(|number| (0.0..=1.0).contains(number))
+        .ok_or("expected a number from 0 to 1, such as 0.3")
+}
+
+/// The key goes into a link and an HTTP header, so it has only characters that both can hold.
+fn teacher_key() -> io::Result<String> {
+    let chosen = std::env::var_os("NIGHT_TRAIN_TEACHER_KEY").filter(|key| !key.is_empty());
+    let Some(key) = chosen else { return Ok(Secret(rand::random()).to_hex()) };
+    let is_valid = |key: &String| {
+        key.len() <= 200
+            && key.bytes().all(|byte| byte.is_ascii_graphic() || byte == b' ')
+            && key.trim() == key
+    };
+    let reason = "NIGHT_TRAIN_TEACHER_KEY must be up to 200 printable ASCII characters, with no space at its ends.";
+    key.into_string()
+        .ok()
+        .filter(is_valid)
+        .ok_or(io::Error::new(io::ErrorKind::InvalidInput, reason))
 }

@@ -1,35 +1,38 @@
 //! Runs the server as a process: the banner, the teacher's console, and Ctrl-C.
 
-use std::io::{self, Write};
-use std::net::{IpAddr, SocketAddr};
+use std::io::{self, IsTerminal, Write};
 
+use super::interrupt::on_interrupt;
 use super::options::Options;
 use super::server::Server;
 use super::{logging, terminal};
+use crate::server::ports::addresses_for_others;
 
 pub fn run(options: Options) -> io::Result<()> {
-    // ctrlc would undo nohup. Threads inherit the block, so it comes before the first of them.
-    #[cfg(unix)]
-    if !io::IsTerminal::is_terminal(&io::stdout()) && !io::IsTerminal::is_terminal(&io::stderr()) {
-        nix::sys::signal::SigSet::from(nix::sys::signal::SIGHUP).thread_block()?;
-    }
+    // This comes before the first thread is started.
+    let (stop, stopped) = crossbeam_channel::bounded(1);
+    on_interrupt(move || _ = stop.try_send(()))?;
     let log = logging::start()?;
     // Each client takes a descriptor, and the usual soft limit is 1,024 or less.
     if let Err(error) = rlimit::increase_nofile_limit(u64::MAX) {
         log::warn!("Cannot raise the limit on open files: {error}");
     }
-    let (stop, stopped) = crossbeam_channel::bounded(1);
-    ctrlc::set_handler(move || _ = stop.try_send(())).map_err(io::Error::other)?;
 
     let server = Server::with_options(options)?;
     let mut banner = banner(&server);
-    if terminal::start(&server.inner.registry) {
-        banner += "Type help for the teacher's commands.\n";
+    if io::stdin().is_terminal() {
+        banner +=
+            "For the projector, add #board to the address. Type help for the teacher's commands.\n";
+    }
+    let web_port = server.web_address().port();
+    if PORTS_THAT_BROWSERS_REFUSE.contains(&web_port) {
+        log::warn!("Browsers refuse to open port {web_port}. Choose another with --web-port.");
     }
     log.flush();
     // The class can play even if nobody reads our output.
     let _ = io::stdout().write_all(banner.as_bytes());
 
+    terminal::start(&server.inner.registry, server.web_address())?;
     let _ = stopped.recv();
     drop(server);
     Ok(())
@@ -42,9 +45,8 @@ fn banner(server: &Server) -> String {
          web    HTTP and WebSocket   {web}\n\
          rooms  binary, TCP and UDP  {rooms}\n"
     );
-    for ip in addresses_for_the_board(web.ip()) {
-        banner +=
-            &format!("To play in a browser, open http://{}/\n", SocketAddr::new(ip, web.port()));
+    for web in addresses_for_others(web) {
+        banner += &format!("To play in a browser, open http://{web}/\n");
     }
     if web.ip().is_loopback() {
         banner += "Only this computer can connect. To let a classroom in, add --bind 0.0.0.0\n";
@@ -52,15 +54,8 @@ fn banner(server: &Server) -> String {
     banner
 }
 
-fn addresses_for_the_board(bound: IpAddr) -> Vec<IpAddr> {
-    if !bound.is_unspecified() {
-        return vec![bound];
-    }
-    let interfaces = if_addrs::get_if_addrs().unwrap_or_default();
-    let all = interfaces.iter().map(|interface| interface.ip());
-    let mut all: Vec<IpAddr> = all.filter(|ip| ip.is_ipv4() || bound.is_ipv6()).collect();
-    if all.iter().any(|ip| !ip.is_loopback()) {
-        all.retain(|ip| !ip.is_loopback());
-    }
-    all
-}
+/// The ports that the Fetch standard forbids, from 1024 on. They belong to other protocols.
+const PORTS_THAT_BROWSERS_REFUSE: [u16; 19] = [
+    1719, 1720, 1723, 2049, 3659, 4045, 4190, 5060, 5061, 6000, 6566, 6665, 6666, 6667, 6668, 6669,
+    6679, 6697, 10080,
+];

@@ -41,10 +41,10 @@ impl Server {
         let ports =
             Ports { text: text.local_addr()?, web: web.local_addr()?, rooms: rooms.local_addr()? };
 
-        let mut server = server::Server::start(options.settings())?;
+        let mut server = server::Server::start(options.settings()?)?;
         server.serve(text, Text::new(ports))?;
-        server.serve(web, Web::new(options.allow_origin, &server.registry))?;
-        server.serve(rooms, Rooms::start(udp, &server.registry)?)?;
+        server.serve(web, Web::new(ports, options.allow_origin, &server.registry))?;
+        server.serve(rooms, Rooms::start(udp, options.udp_loss, ports, &server.registry)?)?;
         Ok(Server { inner: server, ports })
     }
 

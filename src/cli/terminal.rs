@@ -1,77 +1,99 @@
-//! The teacher's console, on the terminal in which the server runs.
+//! The teacher's commands on the server's stdin, typed or piped in.
 
 use std::io::{self, IsTerminal, Write};
+use std::net::SocketAddr;
 use std::sync::Arc;
 use std::time::Duration;
 
-use crate::message::sanitize::{is_blank, quoted};
 use crate::protocols::text;
-use crate::server::SharedRegistry;
 use crate::server::limits::threads;
+use crate::server::ports::addresses_for_others;
+use crate::server::{SharedRegistry, stored_games};
 
 const HELP: &str = "\
-who         everyone who is logged in
-lobbies     the lobbies and their members
-say TEXT    an announcement to everyone
-kick NAME   removes a player from the server
-help        this list; Ctrl-C stops the server";
+who                   every connection, with its number and address
+lobbies               the lobbies and their members
+announce TEXT         an announcement to everyone (also: say TEXT)
+mute WHO, unmute WHO  their chat and renames reach nobody; WHO is a number or a name
+kick WHO              removes a player from the server
+ban WHO, unban ADDR   removes everyone at that address, and keeps them out
+close LOBBY           closes a lobby, and ends its game
+lock, unlock          refuses new logins; players can still resume
+download scores FILE  writes a CSV file; also: download games FILE
+teacher               the link to the teacher's page; do not show it to the class
+help                  this list; Ctrl-C stops the server";
 
-/// Starts the console if stdin is a terminal, and returns whether it did.
-pub fn start(shared: &Arc<SharedRegistry>) -> bool {
+pub fn start(shared: &Arc<SharedRegistry>, web: SocketAddr) -> io::Result<()> {
     let shared = Arc::clone(shared);
-    io::stdin().is_terminal() && threads::spawn("teacher".into(), move || run(&shared)).is_ok()
+    threads::spawn("terminal".into(), move || run(&shared, web)).map(drop)
 }
 
-fn run(shared: &SharedRegistry) {
+fn run(shared: &SharedRegistry, web: SocketAddr) {
     // A background job that reads its terminal is stopped, and the whole server with it.
     // With this signal blocked, the read fails instead.
     #[cfg(unix)]
     let _ = nix::sys::signal::SigSet::from(nix::sys::signal::SIGTTIN).thread_block();
     loop {
         let mut line = String::new();
-        match io::stdin().read_line(&mut line) {
+        let answer = match io::stdin().read_line(&mut line) {
             Ok(0) => return,
-            Ok(_) if line.trim().is_empty() => {}
-            Ok(_) => drop(writeln!(io::stdout(), "{}", obey(shared, line.trim()))),
+            Ok(_) if line.trim().is_empty() => continue,
+            Ok(_) => obey(shared, web, line.trim()),
+            Err(error) if error.kind() == io::ErrorKind::InvalidData => {
+                "That line is not UTF-8.".into()
+            }
             // We may be brought to the foreground later.
-            Err(_) => std::thread::sleep(Duration::from_millis(500)),
+            Err(_) if io::stdin().is_terminal() => {
+                std::thread::sleep(Duration::from_millis(500));
+                continue;
+            }
+            Err(_) => return,
+        };
+        let _ = writeln!(io::stdout(), "{answer}");
+    }
+}
+
+/// The commands that only a terminal has. The registry knows the others.
+fn obey(shared: &SharedRegistry, web: SocketAddr, line: &str) -> String {
+    let (command, argument) = first_word(line);
+    match command.to_lowercase().as_str() {
+        "help" => HELP.into(),
+        "teacher" => {
+            let encode = |c: char| {
+                if c.is_ascii_alphanumeric() || c == '-' {
+                    c.into()
+                } else {
+                    format!("%{:02X}", c as u8)
+                }
+            };
+            let key: String = shared.settings.teacher_key.chars().map(encode).collect();
+            let link = |web| format!("http://{web}/#teacher/{key}");
+            addresses_for_others(web).into_iter().map(link).collect::<Vec<String>>().join("\n")
         }
-    }
-}
-
-fn obey(shared: &SharedRegistry, line: &str) -> String {
-    let (command, argument) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
-    match (command.to_lowercase().as_str(), argument.trim()) {
-        ("who", _) => who(shared),
-        ("lobbies", _) => lobbies(shared),
-        ("say", text) if is_blank(text) => "Say what? For example: say Five minutes left".into(),
-        ("say", text) => {
-            shared.update(|registry| registry.say_as_teacher(text));
-            "Said.".into()
+        "lobbies" => {
+            let (lobbies, outside) =
+                shared.update(|registry| (registry.lobby_list(), registry.names_outside_lobbies()));
+            text::lobby_list(&lobbies, &outside).join("\n")
         }
-        ("kick", "") => "Kick whom? For example: kick Anna".into(),
-        ("kick", name) => match shared.update(|registry| registry.kick(name)) {
-            Some(name) => format!("Kicked {name}."),
-            None => format!("Nobody is called {}. Type who for the names.", quoted(name)),
-        },
-        ("help", _) => HELP.into(),
-        _ => format!("Unknown command {}. Type help for the list.", quoted(command)),
+        "download" => download(shared, argument)
+            .unwrap_or_else(|error| format!("Nothing is written: {error}.")),
+        _ => shared.update(|registry| registry.obey(line)).unwrap_or_else(|refusal| refusal.reason),
     }
 }
 
-fn who(shared: &SharedRegistry) -> String {
-    let roster = shared.update(|registry| registry.roster());
-    let mut list = format!("{} logged in", roster.len());
-    for (name, lobby, is_connected) in roster {
-        let place = lobby.map_or("no lobby".into(), |lobby| format!("lobby {lobby}"));
-        let mark = if is_connected { "" } else { ", lost connection" };
-        list += &format!("\n  {name} ({place}{mark})");
-    }
-    list
+fn download(shared: &SharedRegistry, argument: &str) -> io::Result<String> {
+    let (what, file) = first_word(argument);
+    let csv = match what {
+        "scores" => stored_games::scores_csv(shared),
+        "games" => stored_games::games_csv(shared)?,
+        _ => return Ok("Download what? For example: download scores class-3b.csv".into()),
+    };
+    let file = if file.is_empty() { format!("{what}.csv") } else { file.into() };
+    // A slip of the hand must not replace a file, least of all the history.
+    std::fs::File::create_new(&file)?.write_all(csv.as_bytes())?;
+    Ok(format!("Wrote {file}."))
 }
 
-fn lobbies(shared: &SharedRegistry) -> String {
-    let (lobbies, outside) =
-        shared.update(|registry| (registry.lobby_list(), registry.names_outside_lobbies()));
-    text::lobby_list(&lobbies, &outside).join("\n")
+fn first_word(line: &str) -> (&str, &str) {
+    line.split_once(char::is_whitespace).map_or((line, ""), |(word, rest)| (word, rest.trim()))
 }

@@ -14,7 +14,9 @@ use rand::{Rng, RngExt};
 use serde::{Deserialize, Serialize};
 
 pub use record::{GameId, LobbyLabel, Record};
-pub use view::{Knowledge, View};
+#[cfg(test)]
+pub use view::Knowledge;
+pub use view::{PublicView, View};
 
 pub const SEATS: usize = 6;
 

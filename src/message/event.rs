@@ -1,12 +1,14 @@
 //! Everything that the server can tell a client.
 
 use std::sync::Arc;
-use std::time::Duration;
 
 use serde::Serialize;
 
-use super::{Label, LobbyId, Refusal, Secret};
-use crate::game::{GameId, LobbyLabel, Record, SEATS, View};
+use super::teacher::Report;
+use super::{
+    Chat, FinishedGame, Label, LobbyId, LobbyInfo, Notice, PlayerId, Refusal, RunningGame, Score,
+    SeatView, Secret, WatcherView,
+};
 
 /// One thing that the server tells a client, in no particular wire format.
 #[derive(Clone, Debug, PartialEq)]
@@ -17,13 +19,14 @@ pub enum Event {
         refusal: Refusal,
         label: Label,
     },
+    /// `run` is different at each start of the server.
     Welcome {
-        name: String,
+        name: GrantedName,
         token: Option<Secret>,
+        run: String,
+        player: PlayerId,
     },
-    Renamed {
-        name: String,
-    },
+    Renamed(GrantedName),
     Token(Secret),
     Pong,
     Reserved(LobbyId),
@@ -35,22 +38,26 @@ pub enum Event {
         lobby: LobbyInfo,
         you: Option<usize>,
     },
-    ChatHistory(Vec<Chat>),
+    ChatHistory(Vec<Arc<Chat>>),
+    Messages {
+        chats: Vec<Arc<Chat>>,
+        notices: Vec<Notice>,
+    },
     Games {
         running: Vec<RunningGame>,
         finished: Vec<Arc<FinishedGame>>,
     },
     HighScores(Vec<Score>),
+    Report(Box<Report>),
 
-    // Events that the client did not ask for.
-    Notice {
-        topic: Topic,
-        text: String,
-    },
-    Chat(Chat),
-    /// A lobby's chat, for one who joins or resumes. They missed the last `missed` lines.
+    // Other events.
+    /// The request with this reference has been carried out.
+    Confirmed(String),
+    Notice(Notice),
+    Chat(Arc<Chat>),
+    /// A lobby's chat, for a client that joins or resumes. It missed the last `missed` lines.
     Backlog {
-        chats: Vec<Chat>,
+        chats: Vec<Arc<Chat>>,
         missed: usize,
     },
     YourLobby(Option<LobbyInfo>),
@@ -62,24 +69,18 @@ pub enum Event {
     Game(Box<SeatView>),
     /// A phase has begun: for protocols that show the game in turns, not as a live view.
     Prompt(Box<SeatView>),
+    /// The view of the game that the client watches has changed.
+    Watched(Box<WatcherView>),
     Ping,
     Goodbye(CloseReason),
 }
 
-impl Event {
-    pub fn notice(topic: Topic, text: String) -> Event {
-        Event::Notice { topic, text }
-    }
-}
-
-/// What a notice is about.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "camelCase")]
-pub enum Topic {
-    Server,
-    Lobby,
-    Game,
-    Teacher,
+/// The name that a client has been given.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct GrantedName {
+    pub name: String,
+    /// Why it is not the name that the client asked for.
+    pub note: Option<&'static str>,
 }
 
 /// Why the server closes a connection.
@@ -89,103 +90,25 @@ pub enum CloseReason {
     Quit,
     Replaced,
     Kicked,
+    #[serde(rename = "kicked")]
+    Banned,
     Silent,
+    /// It had not logged in, and a new client needed its place.
+    #[serde(rename = "silent")]
+    NoLogin,
     Shutdown,
 }
 
 impl CloseReason {
     pub fn explanation(self) -> Option<&'static str> {
-        match self {
-            CloseReason::Quit => None,
-            CloseReason::Replaced => Some("You have resumed on another connection."),
-            CloseReason::Kicked => Some("The teacher has removed you from the server."),
-            CloseReason::Silent => Some("You were silent for too long. Answer the pings to stay."),
-            CloseReason::Shutdown => Some("The server is shutting down."),
-        }
+        Some(match self {
+            CloseReason::Quit => return None,
+            CloseReason::Replaced => "You have resumed on another connection.",
+            CloseReason::Kicked => "The teacher has removed you from the server.",
+            CloseReason::Banned => "The teacher has banned your address from the server.",
+            CloseReason::Silent => "You were silent for too long. Answer the pings to stay.",
+            CloseReason::NoLogin => "The server is full, and this connection has not logged in.",
+            CloseReason::Shutdown => "The server is shutting down.",
+        })
     }
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-pub struct Chat {
-    pub from: String,
-    pub text: String,
-    #[serde(flatten)]
-    pub scope: Scope,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[serde(tag = "scope", rename_all = "camelCase")]
-pub enum Scope {
-    All,
-    /// `number` counts a lobby's lines from 1.
-    Lobby {
-        number: u64,
-    },
-    #[serde(rename = "lobby")]
-    Outside,
-    Whisper {
-        to: String,
-    },
-    /// The sender's copy of a whisper.
-    #[serde(rename = "whisper")]
-    Whispered {
-        to: String,
-    },
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct LobbyInfo {
-    pub id: LobbyId,
-    pub name: String,
-    pub is_playing: bool,
-    /// In the order of joining.
-    pub members: Vec<Member>,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-pub struct Member {
-    pub name: String,
-    pub connected: bool,
-    #[serde(skip)]
-    pub is_admin: bool,
-}
-
-/// A seat's view of the game, with what the rules do not know: names and time.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct SeatView {
-    pub game: GameId,
-    pub view: View,
-    pub names: [String; SEATS],
-    pub npcs: [bool; SEATS],
-    pub time_left: Duration,
-}
-
-impl SeatView {
-    pub fn seconds_left(&self) -> u64 {
-        self.time_left.as_secs_f64().ceil() as u64
-    }
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-pub struct RunningGame {
-    pub game: GameId,
-    pub lobby: LobbyLabel,
-    pub turn: u8,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-pub struct FinishedGame {
-    #[serde(flatten)]
-    pub record: Record,
-    /// Whether it is safe in the history file.
-    pub saved: bool,
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "camelCase")]
-pub struct Score {
-    pub name: String,
-    pub games: u64,
-    pub wins: u64,
-    pub original_ghost_wins: u64,
 }

@@ -29,6 +29,11 @@ pub enum ErrorCode {
     ServerFull = 14,
     BadToken = 15,
     Unsupported = 16,
+    LobbyLocked = 17,
+    Watching = 18,
+    Muted = 19,
+    ServerLocked = 20,
+    NotTeacher = 21,
 }
 
 impl ErrorCode {

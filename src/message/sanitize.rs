@@ -15,29 +15,35 @@ pub fn one_line(text: &str) -> String {
         .collect()
 }
 
-/// Repeats a piece of someone's input in an error message: safe, short and in quotes.
-pub fn quoted(text: &str) -> String {
-    let start = cut(text, 32);
-    let more = if start.len() < text.len() { "..." } else { "" };
-    format!("\"{}{more}\"", one_line(start))
+/// Repeats a piece of someone's input in an error message: short, in quotes, and spelled out.
+pub fn quoted(input: impl AsRef<[u8]>) -> String {
+    let input = input.as_ref();
+    let length = str::from_utf8(input).map_or(input.len().min(32), |text| cut(text, 32).len());
+    let more = if length < input.len() { "..." } else { "" };
+    format!("\"{}{more}\"", spelled_out(&input[..length]))
 }
 
-/// A message for the trace, with unsafe characters spelled out. Whatever looks like a token is
-/// hidden, wherever it stands, so that a mistyped request does not reveal one either.
+/// A message for the trace. Whatever looks like a token is hidden, wherever it stands, so that a
+/// mistyped request does not reveal one either.
 pub fn escaped(text: impl AsRef<[u8]>) -> String {
+    let runs = text.as_ref().chunk_by(|a, b| a.is_ascii_hexdigit() == b.is_ascii_hexdigit());
+    let is_secret = |run: &[u8]| run[0].is_ascii_hexdigit() && run.len() >= SECRET_DIGITS;
+    runs.map(|run| if is_secret(run) { "<hidden>".into() } else { spelled_out(run) }).collect()
+}
+
+/// Writes what cannot be seen as a programmer would: `\r`, `\0`, `\u{feff}`, and `\xff` for a byte
+/// that is not UTF-8.
+fn spelled_out(bytes: &[u8]) -> String {
     let mut shown = String::new();
-    for run in text.as_ref().chunk_by(|a, b| a.is_ascii_hexdigit() == b.is_ascii_hexdigit()) {
-        if run[0].is_ascii_hexdigit() && run.len() >= SECRET_DIGITS {
-            shown += "<hidden>";
-            continue;
-        }
-        for c in String::from_utf8_lossy(run).chars() {
-            if is_unsafe(c) {
-                shown.extend(c.escape_default());
-            } else {
-                shown.push(c);
+    for chunk in bytes.utf8_chunks() {
+        for c in chunk.valid().chars() {
+            match c {
+                '\0' => shown += "\\0",
+                _ if is_unsafe(c) || is_invisible(c) => shown.extend(c.escape_default()),
+                _ => shown.push(c),
             }
         }
+        shown += &chunk.invalid().escape_ascii().to_string();
     }
     shown
 }

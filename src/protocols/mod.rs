@@ -1,11 +1,14 @@
 //! The wire formats. Each folder holds all of one protocol, and implements `server::Protocol`.
 
+mod deadline;
+mod hints;
 mod http_response;
 pub mod rooms;
 pub mod text;
 pub mod web;
 
 use std::net::SocketAddr;
+use std::time::Duration;
 
 use crate::message::{ErrorCode, Refusal};
 
@@ -24,6 +27,12 @@ pub struct Ports {
     pub text: SocketAddr,
     pub web: SocketAddr,
     pub rooms: SocketAddr,
+}
+
+/// A time in seconds, as a client has written it.
+fn seconds(number: f64) -> Result<Duration, Refusal> {
+    let invalid = |_| ErrorCode::Malformed.because(format!("{number:?} is not a time in seconds."));
+    Duration::try_from_secs_f64(number).map_err(invalid)
 }
 
 fn too_long(what: &str) -> Refusal {

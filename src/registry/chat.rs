@@ -1,88 +1,106 @@
 //! Chat to everyone, chat in a lobby, and whispers.
 
-use std::time::Instant;
+use std::sync::Arc;
 
 use super::{Answer, ClientId, Registry};
 use crate::message::sanitize::{is_blank, one_line, quoted};
-use crate::message::{Audience, Chat, ErrorCode, Event, LobbyId, Refusal, Scope};
+use crate::message::{Audience, Chat, ErrorCode, Event, InGame, LobbyId, PlayerId, Refusal, Scope};
 
 const MAX_CHAT_CHARACTERS: usize = 1000;
-const KEPT_LINES: usize = 100;
 
 impl Registry {
     pub(super) fn chat(&mut self, id: ClientId, audience: Audience, text: &str) -> Answer {
-        let text = checked(text)?;
-        let sender = &self.clients[&id];
-        let from = sender.name.clone();
-        match (audience, sender.lobby) {
-            (Audience::Lobby, Some(lobby)) => self.say_in_lobby(lobby, from, text),
+        let chat = self.new_chat(id, text)?;
+        match (audience, self.clients[&id].lobby) {
+            (Audience::Lobby, Some(lobby)) => {
+                self.check_not_watching(id)?;
+                let in_game =
+                    self.lobbies[&lobby].running_game().and_then(|game| game.position_of(id));
+                self.say_in_lobby(lobby, chat, in_game);
+            }
             (Audience::Lobby, None) => {
-                let outside = self.outside_any_lobby().map(|(id, _)| id).collect();
-                self.send(outside, Event::Chat(Chat { from, text, scope: Scope::Outside }));
+                let chat = Arc::new(Chat { scope: Scope::Outside, ..chat });
+                self.kept.outside_lobbies.push(Arc::clone(&chat));
+                self.send(self.outside_any_lobby().map(|(id, _)| id).collect(), Event::Chat(chat));
             }
             (Audience::All, _) => {
-                self.send(self.everyone(), Event::Chat(Chat { from, text, scope: Scope::All }));
+                let chat = Arc::new(chat);
+                self.kept.to_all.push(Arc::clone(&chat));
+                self.send(self.everyone(), Event::Chat(chat));
             }
         }
         Ok(Event::Done)
     }
 
-    pub(super) fn say_in_lobby(&mut self, lobby: LobbyId, from: String, text: String) {
-        let now = self.now;
-        let lobby = self.lobby_mut(lobby);
+    pub(super) fn say_in_lobby(&mut self, id: LobbyId, chat: Chat, in_game: Option<InGame>) {
+        let lobby = self.lobby_mut(id);
         lobby.lines_said += 1;
-        let chat = Chat { from, text, scope: Scope::Lobby { number: lobby.lines_said } };
-        if lobby.chats.len() == KEPT_LINES {
-            lobby.chats.pop_front();
-        }
-        lobby.chats.push_back((now, chat.clone()));
+        let scope = Scope::Lobby { lobby: id, number: lobby.lines_said, in_game };
+        let chat = Arc::new(Chat { scope, ..chat });
+        lobby.chats.push(Arc::clone(&chat));
         let audience = lobby.audience();
         self.send(audience, Event::Chat(chat));
     }
 
-    pub(super) fn whisper(&mut self, id: ClientId, to: &str, text: &str) -> Answer {
-        let text = checked(text)?;
-        let nobody =
-            || ErrorCode::NoSuchPlayer.because(format!("Nobody is called {}.", quoted(to)));
-        let recipient = self.names.holder(to).ok_or_else(nobody)?;
-        let (from, to) = (self.clients[&id].name.clone(), self.clients[&recipient].name.clone());
-        if self.is_lost(recipient) {
-            // Whispers are not kept, so this one would vanish.
+    pub(super) fn whisper_to_name(&mut self, id: ClientId, to: &str, text: &str) -> Answer {
+        let chat = self.new_chat(id, text)?;
+        self.whisper(id, self.find_name(to)?, chat)
+    }
+
+    pub(super) fn whisper_to_player(
+        &mut self,
+        id: ClientId,
+        player: PlayerId,
+        text: &str,
+    ) -> Answer {
+        let chat = self.new_chat(id, text)?;
+        let found = self.logged_in().find(|(_, client)| client.player == player).map(|(id, _)| id);
+        let gone = || ErrorCode::NoSuchPlayer.because("That player has left the server.");
+        self.whisper(id, found.ok_or_else(gone)?, chat)
+    }
+
+    fn whisper(&mut self, sender: ClientId, recipient: ClientId, chat: Chat) -> Answer {
+        let (to, to_player) =
+            (self.clients[&recipient].name.clone(), self.clients[&recipient].player);
+        if self.clients[&recipient].is_held() {
+            // The recipient may never come back, and the sender should know that.
             let reason = format!("{to} has lost connection. Whisper again when they are back.");
             return Err(ErrorCode::NoSuchPlayer.because(reason));
         }
-        let whisper = Chat { from, text, scope: Scope::Whisper { to: to.clone() } };
-        let copy = Chat { scope: Scope::Whispered { to }, ..whisper.clone() };
-        self.send(vec![recipient], Event::Chat(whisper));
-        self.send(vec![id], Event::Chat(copy));
+        for (id, is_copy) in [(recipient, false), (sender, true)] {
+            let scope = Scope::Whisper { to: to.clone(), to_player, is_copy };
+            let chat = Arc::new(Chat { scope, ..chat.clone() });
+            self.client_mut(id).whispers.push(Arc::clone(&chat));
+            self.send(vec![id], Event::Chat(chat));
+        }
         Ok(Event::Done)
     }
 
-    pub(super) fn chat_history(&self, id: ClientId, lobby: Option<LobbyId>) -> Answer {
-        Ok(Event::ChatHistory(self.kept_chats(self.own_lobby(id, lobby)?)))
+    pub(super) fn find_name(&self, name: &str) -> Result<ClientId, Refusal> {
+        let nobody =
+            || ErrorCode::NoSuchPlayer.because(format!("Nobody is called {}.", quoted(name)));
+        self.names.holder(name).ok_or_else(nobody)
     }
 
-    pub(super) fn send_backlog(&mut self, lobby: LobbyId, id: ClientId, seen_until: Instant) {
-        let missed = self.lobbies[&lobby].chats.iter().filter(|(at, _)| *at > seen_until).count();
-        self.send(vec![id], Event::Backlog { chats: self.kept_chats(lobby), missed });
+    /// Every line from every protocol is checked here, so no protocol has to trust another.
+    fn new_chat(&mut self, sender: ClientId, text: &str) -> Result<Chat, Refusal> {
+        let length = text.chars().count();
+        if length > MAX_CHAT_CHARACTERS {
+            return Err(ErrorCode::TooLong.because(format!(
+                "The message has {length} characters. Send at most {MAX_CHAT_CHARACTERS}."
+            )));
+        }
+        let text = one_line(text);
+        if is_blank(&text) {
+            return Err(ErrorCode::Malformed.because("The message is empty. Send some text."));
+        }
+        let (id, sender) = (self.next_message_id(), &self.clients[&sender]);
+        Ok(Chat {
+            id,
+            from: sender.name.clone(),
+            player: Some(sender.player),
+            text,
+            scope: Scope::All,
+        })
     }
-
-    fn kept_chats(&self, lobby: LobbyId) -> Vec<Chat> {
-        self.lobbies[&lobby].chats.iter().map(|(_, chat)| chat.clone()).collect()
-    }
-}
-
-/// Every message from every protocol passes through here, so no protocol has to trust another.
-fn checked(text: &str) -> Result<String, Refusal> {
-    let length = text.chars().count();
-    if length > MAX_CHAT_CHARACTERS {
-        return Err(ErrorCode::TooLong.because(format!(
-            "The message has {length} characters. Send at most {MAX_CHAT_CHARACTERS}."
-        )));
-    }
-    let text = one_line(text);
-    if is_blank(&text) {
-        return Err(ErrorCode::Malformed.because("The message is empty. Send some text."));
-    }
-    Ok(text)
 }

@@ -1,25 +1,68 @@
 //! Clients arrive, take a name and leave.
 
+use std::net::SocketAddr;
+use std::sync::Arc;
+
 use rand::RngExt;
 
 use super::connectivity::Liveness;
+use super::kept_messages::Recent;
+use super::teacher::Activity;
 use super::{ClientId, Effect, Registry};
-use crate::message::sanitize::one_line;
-use crate::message::{CloseReason, Event, LobbyId, Secret, Topic};
+use crate::message::{
+    Chat, CloseReason, Event, GrantedName, LobbyId, MessageId, Notice, PlayerId, Refusal, Secret,
+    Topic,
+};
 
+/// One connection, or a player who has lost it and may resume.
 pub(super) struct Client {
     /// Empty until the client logs in.
     pub name: String,
+    pub player: PlayerId,
+    /// The lobby that it is a member of, or watches.
     pub lobby: Option<LobbyId>,
     pub token: Option<Secret>,
     pub liveness: Liveness,
+    pub activity: Activity,
+    /// The last message before it logged in, and before it last entered or left a lobby.
+    pub logged_in_after: MessageId,
+    pub moved_after: MessageId,
+    pub whispers: Recent<Arc<Chat>>,
+    /// The references of its latest requests, each with its refusal if it had one.
+    pub answers: Recent<(String, Option<Refusal>)>,
+}
+
+impl Client {
+    pub fn is_logged_in(&self) -> bool {
+        !self.name.is_empty()
+    }
+
+    /// Only the board is seen by others without a login. No player's name can have brackets.
+    pub fn shown_name(&self) -> &str {
+        if self.is_logged_in() { &self.name } else { "(board)" }
+    }
+
+    /// Whether its socket is gone, and its name and seat are held for a resume.
+    pub fn is_held(&self) -> bool {
+        self.liveness.held_since.is_some()
+    }
 }
 
 impl Registry {
-    pub fn connect(&mut self) -> ClientId {
+    pub fn connect(&mut self, address: SocketAddr, protocol: &'static str) -> ClientId {
         self.last_client += 1;
-        let liveness = Liveness::new(self.now);
-        let client = Client { name: String::new(), lobby: None, token: None, liveness };
+        let client = Client {
+            name: String::new(),
+            player: self.last_client,
+            lobby: None,
+            token: None,
+            liveness: Liveness::new(self.now),
+            activity: Activity::new(address, protocol, self.now),
+            logged_in_after: 0,
+            moved_after: 0,
+            whispers: Recent::default(),
+            answers: Recent::default(),
+        };
         self.clients.insert(self.last_client, client);
         self.last_client
     }
@@ -28,25 +71,32 @@ impl Registry {
         Event::Welcome {
             name: self.give_name(id, wish),
             token: wants_token.then(|| self.token(id)),
+            run: self.run.clone(),
+            player: self.clients[&id].player,
         }
     }
 
-    /// Logs a client in or renames it, and returns the name that it was granted.
-    pub(super) fn give_name(&mut self, id: ClientId, wish: &str) -> String {
-        let old = self.clients[&id].name.clone();
+    /// Logs a client in or renames it.
+    pub(super) fn give_name(&mut self, id: ClientId, wish: &str) -> GrantedName {
+        let (old, lobby) = (self.clients[&id].name.clone(), self.clients[&id].lobby);
+        let npcs = lobby
+            .and_then(|lobby| self.lobbies[&lobby].running_game())
+            .map(|game| game.npc_names());
         self.names.release(&old);
-        let name = self.names.claim(id, wish);
-        self.client_mut(id).name = name.clone();
+        let granted = self.names.claim(id, wish, &npcs.unwrap_or_default());
+        self.client_mut(id).name = granted.name.clone();
         if old.is_empty() {
-            self.announce(format!("{name} has joined the Server"));
+            self.client_mut(id).logged_in_after = self.last_message;
+            self.announce(self.news_of(id, Topic::Server, "has joined the Server"));
         } else {
-            self.announce(format!("{old} has changed their nickname to {name}"));
+            let text = format!("{old} has changed their nickname to {}", granted.name);
+            self.announce(Notice::new(Topic::Server, text).naming([&old]).about(self.about(id)));
         }
-        if let Some(lobby) = self.clients[&id].lobby {
+        if let Some(lobby) = lobby {
             self.publish_lobby(lobby);
             self.rename_in_game(lobby, id);
         }
-        name
+        granted
     }
 
     pub(super) fn token(&mut self, id: ClientId) -> Secret {
@@ -55,62 +105,50 @@ impl Registry {
     }
 
     pub(super) fn quit(&mut self, id: ClientId) -> Event {
-        self.effects.push(Effect::Close(id, CloseReason::Quit));
-        self.remove(id);
+        self.close(id, CloseReason::Quit);
         Event::Done
+    }
+
+    /// Closes a connection and removes its client, who cannot resume.
+    pub fn close(&mut self, id: ClientId, reason: CloseReason) {
+        self.effects.push(Effect::Close(id, reason));
+        self.remove(id);
     }
 
     /// Forgets a client, and frees its name and its seat.
     pub(super) fn remove(&mut self, id: ClientId) {
-        let Some(client) = self.clients.remove(&id) else { return };
-        if !client.name.is_empty() {
-            self.names.release(&client.name);
-            self.announce(format!("{} has left the server.", client.name));
+        let Some(client) = self.clients.get(&id) else { return };
+        if client.is_logged_in() {
+            let notice = self.news_of(id, Topic::Server, "has left the server.");
+            let name = std::mem::take(&mut self.client_mut(id).name);
+            self.names.release(&name);
+            self.announce(notice);
         }
-        if let Some(lobby) = client.lobby {
-            self.remove_member(lobby, id);
-        }
+        self.take_out_of_lobby(id);
+        self.clients.remove(&id);
         self.close_reserved_lobbies(id);
-    }
-
-    /// Removes a client for good. Returns its name, if anyone goes by `name`.
-    pub fn kick(&mut self, name: &str) -> Option<String> {
-        let id = self.names.holder(name)?;
-        let name = self.clients[&id].name.clone();
-        self.effects.push(Effect::Close(id, CloseReason::Kicked));
-        self.remove(id);
-        Some(name)
-    }
-
-    pub fn say_as_teacher(&mut self, text: &str) {
-        self.notify(self.everyone(), Topic::Teacher, format!("Teacher: {}", one_line(text)));
     }
 
     /// Closes every connection before anyone is removed, so that nobody hears the others leave.
     pub fn shut_down(&mut self) {
-        for id in std::mem::take(&mut self.clients).into_keys() {
-            self.effects.push(Effect::Close(id, CloseReason::Shutdown));
-        }
-        self.names = Default::default();
-        self.tickets.clear();
+        self.effects
+            .extend(self.clients.keys().map(|&id| Effect::Close(id, CloseReason::Shutdown)));
         for lobby in self.lobbies.keys().copied().collect::<Vec<LobbyId>>() {
-            self.close_lobby(lobby);
+            self.close_lobby(lobby, "");
         }
+        self.clients.clear();
+        self.names = Default::default();
     }
 
     pub fn name_of(&self, id: ClientId) -> Option<String> {
-        self.clients.get(&id).map(|client| client.name.clone()).filter(|name| !name.is_empty())
-    }
-
-    /// Each logged-in client with its lobby, and whether it answers pings.
-    pub fn roster(&self) -> Vec<(String, Option<LobbyId>, bool)> {
-        let entry =
-            |(_, c): (ClientId, &Client)| (c.name.clone(), c.lobby, c.liveness.is_connected);
-        self.logged_in().map(entry).collect()
+        self.clients
+            .get(&id)
+            .filter(|client| client.is_logged_in())
+            .map(|client| client.name.clone())
     }
 
     pub(super) fn logged_in(&self) -> impl Iterator<Item = (ClientId, &Client)> {
-        self.clients.iter().filter(|(_, client)| !client.name.is_empty()).map(|(&id, c)| (id, c))
+        self.clients.iter().filter(|(_, client)| client.is_logged_in()).map(|(&id, c)| (id, c))
     }
 
     pub(super) fn outside_any_lobby(&self) -> impl Iterator<Item = (ClientId, &Client)> {

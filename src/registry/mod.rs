@@ -2,19 +2,31 @@
 //!
 //! The registry is plain data with no lock, socket or thread of its own. It takes a [`Request`]
 //! and leaves a list of [`Effect`]s for the server to carry out. So it never blocks, and can be
-//! tested without a network.
+//! tested without a network. Each file adds the methods for one topic.
 
+mod admin;
 mod chat;
 mod clients;
 mod connectivity;
+mod finished_games;
+mod kept_messages;
 mod lobbies;
+mod lookalikes;
+mod members;
 pub mod names;
 mod narration;
+mod notices;
+mod permissions;
 mod play;
 mod results;
+mod resume;
+mod retries;
 mod seated_game;
+pub mod tables;
+pub mod teacher;
 #[cfg(test)]
 mod tests;
+mod watchers;
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::time::{Duration, Instant};
@@ -23,13 +35,14 @@ use rand::SeedableRng;
 use rand::rngs::StdRng;
 
 use crate::game::Record;
-use crate::message::{
-    CloseReason, ErrorCode, Event, Label, LobbyId, Refusal, Request, Secret, Topic,
-};
+use crate::game::simulate::{Strategy, THINKING};
+use crate::message::{CloseReason, Event, Label, LobbyId, MessageId, Refusal, Request, Secret};
 use clients::Client;
+use kept_messages::KeptMessages;
 use lobbies::Lobby;
 use names::NameDuplicateChecker;
 pub use results::Results;
+use teacher::Restrictions;
 
 /// The number of one connection. It is never reused.
 pub type ClientId = u64;
@@ -65,7 +78,9 @@ pub struct Settings {
 /// All clients, names, lobbies and games: the whole state of the server.
 pub struct Registry {
     settings: Settings,
-    keeps_history: bool,
+    pub keeps_history: bool,
+    /// Different at each start, so that a client can tell that the server has restarted.
+    pub run: String,
     now: Instant,
     clients: BTreeMap<ClientId, Client>,
     last_client: ClientId,
@@ -75,7 +90,12 @@ pub struct Registry {
     /// The connections that keep a live list of lobbies.
     subscribers: BTreeSet<ClientId>,
     tickets: HashMap<Secret, ClientId>,
-    results: Results,
+    last_message: MessageId,
+    kept: KeptMessages,
+    restrictions: Restrictions,
+    pub results: Results,
+    /// How NPCs vote.
+    pub npc_strategy: Strategy,
     /// Makes the seed of each game.
     seeds: StdRng,
     /// Makes tokens and tickets, which must stay unguessable when the seed is known.
@@ -96,6 +116,7 @@ impl Registry {
         Registry {
             settings,
             keeps_history,
+            run: format!("{:08x}", rand::random::<u32>()),
             now,
             clients: BTreeMap::new(),
             last_client: 0,
@@ -104,62 +125,80 @@ impl Registry {
             last_lobby: 0,
             subscribers: BTreeSet::new(),
             tickets: HashMap::new(),
+            last_message: 0,
+            kept: KeptMessages::default(),
+            restrictions: Restrictions::default(),
             results,
+            npc_strategy: THINKING,
             seeds: settings.seed.map_or_else(rand::make_rng, StdRng::seed_from_u64),
             secrets: rand::make_rng(),
             effects: Vec::new(),
         }
     }
 
-    /// Tells the registry the time, for the calls that follow.
-    pub fn set_time(&mut self, now: Instant) {
-        self.now = now;
+    /// Carries out a request of a connected client, or refuses it and changes nothing.
+    pub fn handle(&mut self, id: ClientId, request: Request, label: Label) {
+        let first_effect = self.effects.len();
+        let answer = match request {
+            _ if let Some(early_answer) = self.answer_early(id, &request, &label) => early_answer,
+            Request::Pong => return self.note_pong(id),
+            Request::Ping => Ok(Event::Pong),
+            Request::Login { name, wants_token } => Ok(self.login(id, &name, wants_token)),
+            Request::Rename { name } => Ok(Event::Renamed(self.give_name(id, &name))),
+            Request::Token => Ok(Event::Token(self.token(id))),
+            Request::Resume { token } => self.resume(id, token),
+            Request::Quit => Ok(self.quit(id)),
+            Request::Chat { audience, text } => self.chat(id, audience, &text),
+            Request::Whisper { to, text } => self.whisper_to_name(id, &to, &text),
+            Request::WhisperToPlayer { player, text } => self.whisper_to_player(id, player, &text),
+            Request::ListMessages => Ok(self.list_messages(id)),
+            Request::ChatHistory { lobby } => self.chat_history(id, lobby),
+            Request::CreateLobby { name } => self.create_lobby(id, &name),
+            Request::ReserveLobby { name } => self.reserve_lobby(id, &name),
+            Request::JoinLobby { lobby } => self.join_lobby(id, lobby, None),
+            Request::JoinAs { name, lobby } => self.join_lobby(id, lobby, Some(&name)),
+            Request::WatchLobby { lobby } => self.watch_lobby(id, lobby),
+            Request::FollowOnBoard { lobby } => self.follow_on_board(id, lobby),
+            Request::LeaveLobby { lobby } => self.leave_lobby(id, lobby),
+            Request::Administer(change) => self.administer(id, change),
+            Request::ListLobbies | Request::BrowseLobbies => Ok(self.list_lobbies()),
+            Request::ListPlayers => self.lobby_of(id, None).and_then(|l| self.list_members(id, l)),
+            Request::InspectLobby { lobby } => self.list_members(id, lobby),
+            Request::StartGame { lobby, wait_for_ready } => {
+                self.start_game(id, lobby, wait_for_ready)
+            }
+            Request::Vote { own_seat, target } => self.vote(id, own_seat, target),
+            Request::Ready => self.ready(id),
+            Request::ListGames => Ok(self.list_games()),
+            Request::HighScores => Ok(Event::HighScores(self.results.high_scores())),
+            Request::Teach(request) => self.teach(id, request),
+        };
+        // The answer goes ahead of everything else that the request has caused.
+        let caused = self.effects.split_off(first_effect);
+        self.answer(id, answer, label);
+        self.effects.extend(caused);
+    }
+
+    /// Sends the answer to a message, and notes it for a retry and for the teacher's page.
+    pub fn answer(&mut self, id: ClientId, answer: Answer, label: Label) {
+        self.note_message(id, answer.as_ref().err());
+        if let Some(reference) = &label.reference {
+            self.confirm(id, reference, answer.as_ref().err());
+        }
+        self.send(vec![id], answer.unwrap_or_else(|refusal| Event::Refused { refusal, label }));
+    }
+
+    fn send(&mut self, to: Vec<ClientId>, event: Event) {
+        self.effects.push(Effect::Send { to, event });
     }
 
     pub fn take_effects(&mut self) -> Vec<Effect> {
         std::mem::take(&mut self.effects)
     }
 
-    /// Carries out a request of a connected client, or refuses it and changes nothing.
-    pub fn handle(&mut self, id: ClientId, request: Request, label: Label) {
-        let is_refused = self.clients[&id].name.is_empty() && needs_a_name(&request);
-        let first_effect = self.effects.len();
-        let answer = match request {
-            _ if is_refused => Err(ErrorCode::NotLoggedIn.because("You are not logged in.")),
-            Request::Pong => return self.note_pong(id),
-            Request::Ping => Ok(Event::Pong),
-            Request::Login { name, wants_token } => Ok(self.login(id, &name, wants_token)),
-            Request::Rename { name } => Ok(Event::Renamed { name: self.give_name(id, &name) }),
-            Request::Token => Ok(Event::Token(self.token(id))),
-            Request::Resume { token } => self.resume(id, token),
-            Request::Quit => Ok(self.quit(id)),
-            Request::Chat { audience, text } => self.chat(id, audience, &text),
-            Request::Whisper { to, text } => self.whisper(id, &to, &text),
-            Request::ChatHistory { lobby } => self.chat_history(id, lobby),
-            Request::CreateLobby { name } => self.create_lobby(id, &name),
-            Request::ReserveLobby { name } => self.reserve_lobby(id, &name),
-            Request::JoinLobby { lobby } => self.join_lobby(id, lobby, None),
-            Request::JoinAs { name, lobby } => self.join_lobby(id, lobby, Some(&name)),
-            Request::LeaveLobby { lobby } => self.leave_lobby(id, lobby),
-            Request::ListLobbies | Request::BrowseLobbies => Ok(self.list_lobbies()),
-            Request::ListPlayers => self.own_lobby(id, None).and_then(|l| self.list_members(id, l)),
-            Request::InspectLobby { lobby } => self.list_members(id, lobby),
-            Request::StartGame { lobby } => self.start_game(id, lobby),
-            Request::Vote { own_seat, target } => self.vote(id, own_seat, target),
-            Request::ListGames => Ok(self.list_games()),
-            Request::HighScores => Ok(Event::HighScores(self.results.high_scores())),
-        };
-        self.note_sign_of_life(id);
-        match answer {
-            // The answer goes ahead of everything else that the request has caused.
-            Ok(event) => self.effects.insert(first_effect, Effect::Send { to: vec![id], event }),
-            Err(refusal) => self.refuse(id, refusal, label),
-        }
-    }
-
-    pub fn refuse(&mut self, id: ClientId, refusal: Refusal, label: Label) {
-        self.note_sign_of_life(id);
-        self.send(vec![id], Event::Refused { refusal, label });
+    /// Tells the registry the time, for the calls that follow.
+    pub fn set_time(&mut self, now: Instant) {
+        self.now = now;
     }
 
     /// Whether nothing is left of any client, name, lobby or ticket.
@@ -170,44 +209,4 @@ impl Registry {
             && self.subscribers.is_empty()
             && self.tickets.is_empty()
     }
-
-    /// Logs a warning that clients can cause at will. The server limits how many are shown.
-    pub fn warn(&mut self, line: String) {
-        self.effects.push(Effect::Warn(line));
-    }
-
-    fn send(&mut self, to: Vec<ClientId>, event: Event) {
-        self.effects.push(Effect::Send { to, event });
-    }
-
-    fn notify(&mut self, to: Vec<ClientId>, topic: Topic, text: String) {
-        self.send(to, Event::notice(topic, text));
-    }
-
-    /// Tells everyone, and the log.
-    fn announce(&mut self, text: String) {
-        self.log(text.clone());
-        self.notify(self.everyone(), Topic::Server, text);
-    }
-
-    /// The log may be on a projector: never give it a role, a vote or a whisper.
-    fn log(&mut self, line: String) {
-        self.effects.push(Effect::Log(line));
-    }
-}
-
-fn needs_a_name(request: &Request) -> bool {
-    use Request::*;
-    !matches!(
-        request,
-        Login { .. }
-            | Resume { .. }
-            | Ping
-            | Pong
-            | Quit
-            | ReserveLobby { .. }
-            | BrowseLobbies
-            | InspectLobby { .. }
-            | JoinAs { .. }
-    )
 }

@@ -5,49 +5,75 @@ use std::collections::HashMap;
 use unicode_normalization::UnicodeNormalization;
 
 use super::ClientId;
+use super::lookalikes::{appearance, imitates};
+use crate::message::GrantedName;
 use crate::message::sanitize::{cut, is_blank, is_invisible, is_unsafe};
 
 pub const MAX_NAME_BYTES: usize = 32;
+pub const NPC_MARK: &str = "(NPC)";
 const DEFAULT_NAME: &str = "U.N. Owen";
 
 /// These separate fields, or mark roles and NPCs in the train and the lists.
-const RESERVED: [char; 5] = [':', '$', '|', '(', ')'];
+const MARKS: [char; 5] = [':', '$', '|', '(', ')'];
 /// The Hangul fillers and the empty Braille cell look like a space, but are none to Unicode.
 const BLANK_LETTERS: [char; 5] = ['\u{115F}', '\u{1160}', '\u{3164}', '\u{FFA0}', '\u{2800}'];
 
 /// The names in use. It gives out names so that no two look alike.
 #[derive(Default)]
 pub struct NameDuplicateChecker {
+    /// By [`key`].
     holders: HashMap<String, ClientId>,
+    /// By [`appearance`]. Several names in plain ASCII can share one, as "Ian" and "lan" do.
+    similar: HashMap<String, Vec<String>>,
 }
 
 impl NameDuplicateChecker {
     /// Gives `client` the free name that is closest to `wish`.
-    pub fn claim(&mut self, client: ClientId, wish: &str) -> String {
-        let name = self.closest_free(client, wish);
-        self.assign(&name, client);
-        name
+    pub fn claim(&mut self, client: ClientId, wish: &str, also_taken: &[String]) -> GrantedName {
+        let granted = self.closest_free(client, wish, also_taken);
+        self.assign(&granted.name, client);
+        granted
     }
 
     /// What `client` would be given. Its own name counts as free.
-    pub fn closest_free(&self, client: ClientId, wish: &str) -> String {
-        let wish = clean(wish).unwrap_or_else(|| DEFAULT_NAME.into());
-        let mut name = wish.clone();
+    pub fn closest_free(&self, client: ClientId, wish: &str, also_taken: &[String]) -> GrantedName {
+        let (mut start, mut note) = match clean(wish) {
+            None => (DEFAULT_NAME.into(), Some("That name had no character that can be shown.")),
+            Some(name) if name == wish.trim() => (name, None),
+            Some(name) => (name, Some(RULE_FOR_CHARACTERS)),
+        };
+        // A suffix would not help here: the chat of "You whispered to Bob_2" reads no better.
+        if appearance(&start).starts_with(&appearance("You whispered to")) {
+            (start, note) = (start.replace(' ', "_"), Some(RESERVED));
+        }
+        let mut name = start.clone();
         for number in 2.. {
-            if self.is_free_for(client, &key(&name)) {
+            if self.is_taken(client, &name)
+                || also_taken.iter().any(|other| look_alike(&name, other))
+            {
+                note = Some("That name, or one that looks like it, is taken.");
+            } else if imitates_the_server(&name) {
+                note = Some(RESERVED);
+            } else {
                 break;
             }
-            name = with_suffix(&wish, &format!("_{number}"));
+            name = with_suffix(&start, &format!("_{number}"));
         }
-        name
+        GrantedName { name, note }
     }
 
     pub fn assign(&mut self, name: &str, client: ClientId) {
-        self.holders.insert(key(name), client);
+        if self.holders.insert(key(name), client).is_none() {
+            self.similar.entry(appearance(name)).or_default().push(name.into());
+        }
     }
 
     pub fn release(&mut self, name: &str) {
         self.holders.remove(&key(name));
+        if let Some(mut similar) = self.similar.remove(&appearance(name)) {
+            similar.retain(|other| other != name);
+            self.similar.extend((!similar.is_empty()).then(|| (appearance(name), similar)));
+        }
     }
 
     pub fn holder(&self, name: &str) -> Option<ClientId> {
@@ -55,20 +81,47 @@ impl NameDuplicateChecker {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.holders.is_empty()
+        self.holders.is_empty() && self.similar.is_empty()
     }
 
-    fn is_free_for(&self, client: ClientId, key: &str) -> bool {
-        // The chat of "Bob whispers" would read as a whisper from Bob.
-        self.holders.get(key).is_none_or(|&holder| holder == client) && !key.ends_with(" whispers")
+    fn is_taken(&self, client: ClientId, name: &str) -> bool {
+        let is_anothers = |name: &str| self.holder(name).is_some_and(|holder| holder != client);
+        let similar = || self.similar.get(&appearance(name)).into_iter().flatten();
+        is_anothers(name) || similar().any(|other| look_alike(name, other) && is_anothers(other))
     }
+}
+
+const RULE_FOR_CHARACTERS: &str = "A name is cut to 32 bytes, and loses extra spaces and the marks : $ | ( ) or their look-alikes.";
+const RESERVED: &str = "Chat under that name would look like a line from the server.";
+
+/// Chat is shown as "name: text", and some of the server's own lines have the same form.
+fn imitates_the_server(name: &str) -> bool {
+    let looks = appearance(name);
+    let is_reserved = |reserved| looks == appearance(reserved) || key(name) == key(reserved);
+    ["Teacher", "Error", "Game over"].into_iter().any(is_reserved)
+        || looks.ends_with(&appearance(" whispers"))
+        || key(name).ends_with(" whispers")
+}
+
+/// Whether a reader could take one name for the other. Two names in plain ASCII are trusted:
+/// "Marna" and "Mama" are both honest.
+pub fn look_alike(one: &str, other: &str) -> bool {
+    key(one) == key(other)
+        || (!(one.is_ascii() && other.is_ascii()) && appearance(one) == appearance(other))
 }
 
 /// The name of a player or a lobby as it is shown, or `None` if nothing would show.
 pub fn clean(wish: &str) -> Option<String> {
-    let is_allowed = |&c: &char| !RESERVED.contains(&c) && !is_unsafe(c);
-    let name: String = wish.chars().filter(is_allowed).collect();
-    let name = single_spaced(&name.replace(BLANK_LETTERS, " "));
+    let mut name = String::new();
+    for c in wish.chars().filter(|&c| !MARKS.contains(&c) && !is_unsafe(c)) {
+        if name.len() > MAX_NAME_BYTES {
+            break;
+        } else if c.is_whitespace() || BLANK_LETTERS.contains(&c) {
+            name = format!("{} ", name.trim_end()).trim_start().into();
+        } else if !imitates(&MARKS, name.chars().next_back(), c) {
+            name.push(c);
+        }
+    }
     let name = with_suffix(&name, "");
     (!is_blank(&name)).then_some(name)
 }
@@ -78,8 +131,11 @@ pub fn with_suffix(name: &str, suffix: &str) -> String {
     format!("{}{suffix}", cut(name, MAX_NAME_BYTES - suffix.len()).trim_end())
 }
 
-/// What names are compared by: no case, no normal form, no invisible characters.
+/// What a name is found by: no case, no normal form, no invisible characters.
 pub fn key(name: &str) -> String {
+    if name.is_ascii() {
+        return single_spaced(&name.to_ascii_lowercase());
+    }
     let visible = name.chars().filter(|&c| !is_invisible(c));
     // Going through upper case also makes ß equal to ss, and ς to σ.
     let folded = visible.nfkd().flat_map(char::to_lowercase).flat_map(char::to_uppercase);

@@ -1,30 +1,34 @@
-//! A lobby's game, from the start to the list of finished games.
+//! A lobby's game, from its start to its last phase.
 
 use std::time::Duration;
 
 use rand::rngs::StdRng;
 use rand::{RngExt, SeedableRng};
 
+use super::narration::{self, public};
 use super::seated_game::SeatedGame;
-use super::{Answer, ClientId, Effect, Registry, narration};
-use crate::game::{BadVote, LobbyLabel, Record, Seat};
-use crate::message::ErrorCode::{self, GameRunning, NotAdmin};
-use crate::message::{Event, FinishedGame, LobbyId, RunningGame, SeatView, Secret, Topic};
+use super::{Answer, ClientId, Effect, Registry};
+use crate::game::{BadVote, Seat};
+use crate::message::{
+    About, Chat, ErrorCode, Event, LobbyId, Notice, Refusal, Scope, SeatView, Secret, Topic,
+    WatcherView,
+};
 
 impl Registry {
-    pub(super) fn start_game(&mut self, id: ClientId, lobby: Option<LobbyId>) -> Answer {
+    pub(super) fn start_game(
+        &mut self,
+        id: ClientId,
+        lobby: Option<LobbyId>,
+        wait_for_ready: bool,
+    ) -> Answer {
         let lobby = self.own_lobby(id, lobby)?;
-        let members = self.lobbies[&lobby].members.clone();
-        if let Some(admin) = self.lobbies[&lobby].admin.filter(|&admin| admin != id) {
-            let admin = &self.clients[&admin].name;
-            return Err(NotAdmin.because(format!("Only the admin can start. Ask {admin}.")));
-        }
-        if self.lobbies[&lobby].running_game().is_some() {
-            return Err(GameRunning.because("A game is already running. Wait for its end."));
-        }
-        let game = self.results.next_game_id();
+        self.check_admin(lobby, id, "start")?;
+        self.check_no_game(lobby)?;
+        let (game, rng) = (self.results.next_game_id(), StdRng::from_rng(&mut self.seeds));
+        let (members, times) = (self.lobbies[&lobby].members.clone(), self.lobbies[&lobby].times);
         let named: Vec<_> = members.iter().map(|m| (*m, self.clients[m].name.as_str())).collect();
-        let seated = SeatedGame::new(game, &named, StdRng::from_rng(&mut self.seeds), self.now);
+        let seated =
+            SeatedGame::new(game, &named, times, wait_for_ready, self.npc_strategy, rng, self.now);
         self.lobby_mut(lobby).seated = Some(Box::new(seated));
         self.log(format!("Game {game} has started in lobby {lobby}"));
 
@@ -34,33 +38,60 @@ impl Registry {
             self.tickets.insert(ticket, member);
             self.send(vec![member], Event::Ticket(ticket));
         }
-        self.narrate(lobby, narration::introduction);
+        self.narrate(lobby, narration::introduction, public::introduction);
         self.begin_phase(lobby);
         self.publish_lobby(lobby);
         Ok(Event::Done)
     }
 
+    pub(super) fn check_no_game(&self, lobby: LobbyId) -> Result<(), Refusal> {
+        if self.lobbies[&lobby].running_game().is_some() {
+            return Err(
+                ErrorCode::GameRunning.because("A game is already running. Wait for its end.")
+            );
+        }
+        Ok(())
+    }
+
     pub fn vote(&mut self, id: ClientId, own_seat: Option<Seat>, target: Seat) -> Answer {
+        let (lobby, seat) = self.seat_in_running_game(id, "Vote when you are asked to.")?;
         let refuse = |reason| Err(ErrorCode::BadVote.because(reason));
-        let lobby = self.own_lobby(id, None)?;
-        let Some(seat) = self.lobbies[&lobby].running_game().and_then(|t| t.seat_of(id)) else {
-            return refuse("No game is running. Vote when you are asked to.".into());
-        };
         if let Some(claimed) = own_seat.filter(|&claimed| claimed != seat) {
             return refuse(format!("Your position is {seat}, not {claimed}. Send your own."));
         }
-        let outcome = self.seated_mut(lobby).game.vote(seat, target);
+        let outcome = self.seated_mut(lobby).vote(seat, target);
         let view = self.seated(lobby).view(seat, self.now);
         match outcome {
-            Err(BadVote::NotYourTurn) => return refuse(narration::not_your_turn(&view)),
-            Err(BadVote::NotAChoice) => return refuse(narration::not_a_choice(&view, target)),
-            Ok(()) => {}
+            Err(BadVote::NotYourTurn) => refuse(narration::not_your_turn(&view)),
+            Err(BadVote::NotAChoice) => refuse(narration::not_a_choice(&view, target)),
+            Ok(()) => Ok(self.confirm_move(id, narration::your_vote(&view, target), view)),
         }
-        // Only the voter is told: nobody else may learn that a vote was cast.
-        self.send(vec![id], Event::Game(view.clone()));
-        self.notify(vec![id], Topic::Game, narration::your_vote(&view, target));
+    }
+
+    /// A player with no vote to cast lets the phase end.
+    pub(super) fn ready(&mut self, id: ClientId) -> Answer {
+        let (lobby, seat) = self.seat_in_running_game(id, "There is nothing to be ready for.")?;
+        if !self.seated_mut(lobby).set_ready(seat) {
+            return Err(ErrorCode::BadVote.because("You have a vote to cast. Vote instead."));
+        }
+        let view = self.seated(lobby).view(seat, self.now);
+        Ok(self.confirm_move(id, narration::YOU_ARE_READY.into(), view))
+    }
+
+    /// Only that player is told: nobody else may learn who has acted, or how.
+    fn confirm_move(&mut self, id: ClientId, text: String, view: Box<SeatView>) -> Event {
+        let notice = Notice::new(Topic::Game, text).naming(&view.names);
+        self.send(vec![id], Event::Game(view));
+        self.notify(vec![id], notice);
         self.effects.push(Effect::WakeClock);
-        Ok(Event::Done)
+        Event::Done
+    }
+
+    fn seat_in_running_game(&self, id: ClientId, advice: &str) -> Result<(LobbyId, Seat), Refusal> {
+        let lobby = self.own_lobby(id, None)?;
+        let seat = self.lobbies[&lobby].running_game().and_then(|game| game.seat_of(id));
+        let no_game = || ErrorCode::BadVote.because(format!("No game is running. {advice}"));
+        Ok((lobby, seat.ok_or_else(no_game)?))
     }
 
     /// Ends the next phase if its time is up. Returns when to call again, if any game is running.
@@ -68,7 +99,7 @@ impl Registry {
         let ends = self
             .lobbies
             .iter()
-            .filter_map(|(&id, lobby)| Some((lobby.running_game()?.phase_ends_at(), id)));
+            .filter_map(|(&id, lobby)| Some((lobby.running_game()?.phase_ends_at, id)));
         let (end, lobby) = ends.min()?;
         if end <= self.now {
             self.end_phase(lobby);
@@ -78,58 +109,69 @@ impl Registry {
 
     fn end_phase(&mut self, lobby: LobbyId) {
         self.seated_mut(lobby).end_phase();
-        self.narrate(lobby, narration::outcome);
+        self.narrate(lobby, narration::outcome, public::outcome);
         if self.seated(lobby).is_running() {
             return self.begin_phase(lobby);
         }
-        self.narrate(lobby, narration::reveal);
-        self.send_views(lobby, Event::Prompt);
-        self.send_views(lobby, Event::Game);
-        self.narrate(lobby, narration::game_over);
+        self.narrate(lobby, |seat| public::reveal(&seat.public()), public::reveal);
+        self.send_to_players(lobby, Event::Prompt);
+        self.show_game(lobby);
+        self.narrate(lobby, |seat| public::game_over(&seat.public()), public::game_over);
         self.publish_lobby(lobby);
         self.record_game(lobby);
     }
 
     fn begin_phase(&mut self, lobby: LobbyId) {
-        let (settings, now) = (self.settings, self.now);
-        let remarks = self.seated_mut(lobby).begin_phase(&settings, now);
-        self.send_views(lobby, Event::Game);
-        self.narrate(lobby, narration::phase);
-        for (npc, line) in remarks {
-            self.say_in_lobby(lobby, npc, line);
+        let now = self.now;
+        let remarks = self.seated_mut(lobby).begin_phase(now);
+        self.show_game(lobby);
+        self.narrate(lobby, narration::phase, public::phase);
+        for (in_game, text) in remarks {
+            let (id, from) =
+                (self.next_message_id(), self.seated(lobby).names[in_game.seat].clone());
+            self.say_in_lobby(
+                lobby,
+                Chat { id, from, player: None, text, scope: Scope::All },
+                Some(in_game),
+            );
         }
-        self.send_views(lobby, Event::Prompt);
+        self.send_to_players(lobby, Event::Prompt);
         self.effects.push(Effect::WakeClock);
     }
 
     pub(super) fn leave_game(&mut self, lobby: LobbyId, id: ClientId) {
+        let player = self.clients[&id].player;
         let Some(seated) = &mut self.lobby_mut(lobby).seated else { return };
         let Some(seat) = seated.seat_of(id) else { return };
         if !seated.is_running() {
             seated.players[seat] = None;
             return;
         }
+        let about = About { player, name: seated.names[seat].clone(), lobby: Some(lobby) };
         seated.hand_to_npc(seat);
-        let news = format!("{} takes over seat {seat}.", seated.names[seat]);
-        self.notify_lobby(lobby, Topic::Game, news);
-        self.send_views(lobby, Event::Game);
+        let npc = &seated.names[seat];
+        let notice =
+            Notice::new(Topic::Game, format!("{npc} takes over seat {seat}.")).naming([npc]);
+        self.notify_lobby(lobby, Notice { about: Some(about), ..notice });
+        self.show_game(lobby);
         self.effects.push(Effect::WakeClock);
     }
 
     pub(super) fn rename_in_game(&mut self, lobby: LobbyId, id: ClientId) {
-        if let Some(seat) = self.lobbies[&lobby].running_game().and_then(|t| t.seat_of(id)) {
+        if let Some(seat) = self.lobbies[&lobby].running_game().and_then(|game| game.seat_of(id)) {
             self.seated_mut(lobby).names[seat] = self.clients[&id].name.clone();
-            self.send_views(lobby, Event::Game);
+            self.show_game(lobby);
         }
     }
 
-    /// Tells a player who has resumed where their game stands.
+    /// Tells a client that was away where the game stands.
     pub(super) fn recap_game(&mut self, lobby: LobbyId, id: ClientId) {
+        if self.is_watching(id) {
+            return self.recap_for_watcher(lobby, id);
+        }
         let Some(view) = self.view_of(id) else { return };
         self.send(vec![id], Event::Game(view.clone()));
-        for line in narration::recap(&view) {
-            self.notify(vec![id], Topic::Game, line);
-        }
+        self.narrate_to_player(id, &view, narration::recap);
         if self.seated(lobby).is_running() {
             self.send(vec![id], Event::Prompt(view));
         }
@@ -141,62 +183,46 @@ impl Registry {
         Some(seated.view(seated.seat_of(id)?, self.now))
     }
 
-    pub fn tell_player(&mut self, id: ClientId, text: String) {
-        self.notify(vec![id], Topic::Game, text);
-    }
-
     pub fn ticket_holder(&self, ticket: Secret) -> Option<ClientId> {
         self.tickets.get(&ticket).copied()
     }
 
-    pub(super) fn record_game(&mut self, lobby: LobbyId) {
-        let record = self.seated(lobby).record(self.label(lobby));
-        self.log(format!("Game {} in lobby {lobby} has ended", record.game));
-        if self.keeps_history {
-            self.effects.push(Effect::Save(Box::new(record)));
-        } else {
-            self.results.add(FinishedGame { record, saved: false });
-        }
-    }
-
-    /// Called once the history file has, or has not, taken the game.
-    pub fn list_as_finished(&mut self, record: Record, saved: bool) {
-        if self.lobbies.contains_key(&record.lobby.id) {
-            let news = if saved { "is saved in" } else { "could not be saved in" };
-            let news = format!("Game {} {news} the history.", record.game);
-            self.notify_lobby(record.lobby.id, Topic::Lobby, news);
-        }
-        self.results.add(FinishedGame { record, saved });
-    }
-
-    pub(super) fn list_games(&self) -> Event {
-        let running = self.lobbies.iter().filter_map(|(&id, lobby)| {
-            let seated = lobby.running_game()?;
-            Some(RunningGame { game: seated.id, lobby: self.label(id), turn: seated.game.turn() })
-        });
-        Event::Games { running: running.collect(), finished: self.results.latest() }
-    }
-
-    /// Sends each player the lines that `tell` makes of that player's own view.
-    fn narrate(&mut self, lobby: LobbyId, tell: impl Fn(&SeatView) -> Vec<String>) {
+    /// Puts the game into words, for each player from that player's own view.
+    fn narrate(
+        &mut self,
+        lobby: LobbyId,
+        for_player: fn(&SeatView) -> Vec<String>,
+        for_watchers: fn(&WatcherView) -> Vec<String>,
+    ) {
         for (seat, player) in self.seated(lobby).seated_players() {
-            for line in tell(&self.seated(lobby).view(seat, self.now)) {
-                self.notify(vec![player], Topic::Game, line);
-            }
+            self.narrate_to_player(player, &self.seated(lobby).view(seat, self.now), for_player);
+        }
+        self.narrate_to_watchers(lobby, &self.lobbies[&lobby].watchers.clone(), for_watchers);
+    }
+
+    fn narrate_to_player(
+        &mut self,
+        id: ClientId,
+        view: &SeatView,
+        tell: fn(&SeatView) -> Vec<String>,
+    ) {
+        for line in tell(view) {
+            self.notify(vec![id], Notice::new(Topic::Game, line).naming(&view.names));
         }
     }
 
-    fn send_views(&mut self, lobby: LobbyId, event: fn(Box<SeatView>) -> Event) {
+    fn show_game(&mut self, lobby: LobbyId) {
+        self.send_to_players(lobby, Event::Game);
+        self.show_game_to_watchers(lobby, &self.lobbies[&lobby].watchers.clone());
+    }
+
+    fn send_to_players(&mut self, lobby: LobbyId, event: fn(Box<SeatView>) -> Event) {
         for (seat, player) in self.seated(lobby).seated_players() {
             self.send(vec![player], event(self.seated(lobby).view(seat, self.now)));
         }
     }
 
-    fn label(&self, lobby: LobbyId) -> LobbyLabel {
-        LobbyLabel { id: lobby, name: self.lobbies[&lobby].name.clone() }
-    }
-
-    fn seated(&self, lobby: LobbyId) -> &SeatedGame {
+    pub(super) fn seated(&self, lobby: LobbyId) -> &SeatedGame {
         self.lobbies[&lobby].seated.as_ref().expect("the lobby has a game")
     }
 

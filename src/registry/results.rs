@@ -12,6 +12,7 @@ use crate::message::{FinishedGame, Score};
 const LISTED_GAMES: usize = 50;
 const LISTED_SCORES: usize = 100;
 
+/// The games that have ended, as far as they are kept in memory.
 #[derive(Default)]
 pub struct Results {
     last_game: GameId,
@@ -64,17 +65,22 @@ impl Results {
         self.latest.iter().cloned().collect()
     }
 
-    /// Most wins first, then most wins as the original ghost, then fewest games.
     pub fn high_scores(&self) -> Vec<Score> {
-        fn rank<'a>(score: &&'a Score) -> impl Ord + use<'a> {
-            (Reverse(score.wins), Reverse(score.original_ghost_wins), score.games, &score.name)
+        self.best_scores(LISTED_SCORES)
+    }
+
+    /// Most wins first, then most wins as the original ghost, then fewest games.
+    pub fn best_scores(&self, count: usize) -> Vec<Score> {
+        let merit =
+            |score: &Score| (Reverse(score.wins), Reverse(score.original_ghost_wins), score.games);
+        let order = |a: &&Score, b: &&Score| (merit(a), &a.name).cmp(&(merit(b), &b.name));
+        let mut best: Vec<&Score> = self.scores.values().collect();
+        if best.len() > count {
+            best.select_nth_unstable_by(count, order);
+            best.truncate(count);
         }
-        let mut scores: Vec<&Score> = self.scores.values().collect();
-        if scores.len() > LISTED_SCORES {
-            scores.select_nth_unstable_by_key(LISTED_SCORES, rank);
-            scores.truncate(LISTED_SCORES);
-        }
-        scores.sort_by_key(rank);
-        scores.into_iter().cloned().collect()
+        best.sort_by(order);
+        let rank = |score: &Score| 1 + best.partition_point(|other| merit(other) < merit(score));
+        best.iter().map(|&score| Score { rank: rank(score), ..score.clone() }).collect()
     }
 }

@@ -6,11 +6,14 @@ use rand::RngExt;
 use rand::rngs::StdRng;
 use rand::seq::SliceRandom;
 
-use super::{ClientId, Settings, names};
-use crate::game::{Game, GameId, LobbyLabel, Phase, Record, SEATS, Seat, npc};
-use crate::message::SeatView;
+use super::ClientId;
+use super::names::{self, NPC_MARK};
+use crate::game::simulate::Strategy;
+use crate::game::{BadVote, Game, GameId, LobbyLabel, Phase, Record, SEATS, Seat, npc};
+use crate::message::{
+    GameView, InGame, Progress, Readiness, SeatView, Times, WatcherView, whole_seconds,
+};
 
-const NPC_MARK: &str = "(NPC)";
 const NPC_NAMES: [&str; 12] = [
     "Vera", "Anton", "Ilona", "Miksa", "Greta", "Bruno", "Zelma", "Oskar", "Lotte", "Tibor",
     "Edith", "Casimir",
@@ -23,22 +26,32 @@ pub(super) struct SeatedGame {
     /// `None` where an NPC sits.
     pub players: [Option<ClientId>; SEATS],
     pub names: [String; SEATS],
+    npc_strategy: Strategy,
     rng: StdRng,
-    /// When this phase ends if everyone has voted.
+    times: Times,
+    /// Whether a player who is alone has asked that phases wait for them too.
+    waits_for_lone_player: bool,
+    is_ready: [bool; SEATS],
+    /// When this phase ends if everyone has acted.
     earliest_end: Instant,
     /// When it ends in any case.
     deadline: Instant,
+    /// One of those two. It is a secret, because it tells whether everyone has acted.
+    pub phase_ends_at: Instant,
 }
 
 impl SeatedGame {
     pub fn new(
         id: GameId,
         members: &[(ClientId, &str)],
+        times: Times,
+        waits_for_lone_player: bool,
+        npc_strategy: Strategy,
         mut rng: StdRng,
         now: Instant,
     ) -> SeatedGame {
         let mut npc_names = NPC_NAMES.to_vec();
-        npc_names.retain(|npc| members.iter().all(|(_, name)| names::key(name) != names::key(npc)));
+        npc_names.retain(|npc| !members.iter().any(|(_, name)| names::look_alike(name, npc)));
         npc_names.shuffle(&mut rng);
         let mut seats: [_; SEATS] = std::array::from_fn(|n| match members.get(n) {
             Some(&(client, name)) => (Some(client), name.to_string()),
@@ -50,9 +63,14 @@ impl SeatedGame {
             game: Game::new(&mut rng),
             players: seats.each_ref().map(|(player, _)| *player),
             names: seats.map(|(_, name)| name),
+            npc_strategy,
             rng,
+            times,
+            waits_for_lone_player,
+            is_ready: [false; SEATS],
             earliest_end: now,
             deadline: now,
+            phase_ends_at: now,
         }
     }
 
@@ -64,21 +82,33 @@ impl SeatedGame {
         self.players.iter().position(|&player| player == Some(client))
     }
 
+    pub fn position_of(&self, client: ClientId) -> Option<InGame> {
+        Some(InGame { game: self.id, turn: self.game.turn(), seat: self.seat_of(client)? })
+    }
+
     pub fn seated_players(&self) -> Vec<(Seat, ClientId)> {
         (0..SEATS).filter_map(|seat| Some((seat, self.players[seat]?))).collect()
     }
 
-    /// Sets the phase's times and lets the NPCs vote. Returns what they say, as (name, line).
-    pub fn begin_phase(&mut self, settings: &Settings, now: Instant) -> Vec<(String, String)> {
+    pub fn player_count(&self) -> usize {
+        self.players.iter().flatten().count()
+    }
+
+    /// Without their mark.
+    pub fn npc_names(&self) -> Vec<String> {
+        self.names.iter().filter_map(|name| name.strip_suffix(NPC_MARK)).map(String::from).collect()
+    }
+
+    /// Sets the phase's times and lets the NPCs vote. Returns what they say.
+    pub fn begin_phase(&mut self, now: Instant) -> Vec<(InGame, String)> {
         let is_night = self.game.phase() == Phase::Night;
-        let longest = if is_night { settings.night } else { settings.day };
-        let mut shortest = settings.min_phase;
-        if is_night && self.seated_players().len() > 1 {
-            // NPCs vote at once, so a short night would show that no player is a ghost.
-            shortest = shortest.mul_f64(self.rng.random_range(1.0..=4.0));
+        let longest = if is_night { self.times.night } else { self.times.day };
+        (self.earliest_end, self.deadline) = (now + self.times.min.min(longest), now + longest);
+        self.is_ready = [false; SEATS];
+        if is_night && self.player_count() > 1 {
+            // Skipping this number keeps the games that each `--seed` has always given.
+            self.rng.random::<u64>();
         }
-        self.earliest_end = now + shortest.min(longest);
-        self.deadline = now + longest;
 
         let mut remarks = Vec::new();
         for seat in (0..SEATS).filter(|&seat| self.players[seat].is_none()).collect::<Vec<Seat>>() {
@@ -91,46 +121,104 @@ impl SeatedGame {
             {
                 let heard_noise = view.heard_noise_last_night();
                 let line = npc::explain(seat, heard_noise, &self.names[suspect], &mut self.rng);
-                remarks.push((self.names[seat].clone(), line));
+                remarks.push((InGame { game: self.id, turn: view.turn, seat }, line));
             }
         }
+        self.update_end();
         remarks
     }
 
-    pub fn phase_ends_at(&self) -> Instant {
-        if self.game.all_have_voted() { self.earliest_end } else { self.deadline }
+    pub fn vote(&mut self, seat: Seat, target: Seat) -> Result<(), BadVote> {
+        self.game.vote(seat, target)?;
+        self.update_end();
+        Ok(())
+    }
+
+    /// Returns false if the seat has a vote to cast.
+    pub fn set_ready(&mut self, seat: Seat) -> bool {
+        self.is_ready[seat] = self.game.view(seat).choices.is_empty();
+        self.update_end();
+        self.is_ready[seat]
+    }
+
+    /// If a phase waited only for those who vote, its length would show the others who votes, and
+    /// so who is a ghost. So it waits for every player on the train.
+    fn readiness(&self, seat: Seat) -> Readiness {
+        let view = self.game.view(seat);
+        let has_no_vote =
+            self.is_running() && view.choices.is_empty() && view.own_role().is_on_train();
+        let waits_for_all =
+            !self.times.min.is_zero() && (self.player_count() > 1 || self.waits_for_lone_player);
+        match self.players[seat] {
+            Some(_) if self.is_ready[seat] => Readiness::Ready,
+            Some(_) if has_no_vote && waits_for_all => Readiness::Needed,
+            _ => Readiness::NotNeeded,
+        }
+    }
+
+    fn update_end(&mut self) {
+        let all_are_ready = (0..SEATS).all(|seat| self.readiness(seat) != Readiness::Needed);
+        let all_have_acted = all_are_ready && self.game.all_have_voted();
+        self.phase_ends_at = if all_have_acted { self.earliest_end } else { self.deadline };
     }
 
     pub fn end_phase(&mut self) {
         self.game.end_phase(&mut self.rng);
+        self.is_ready = [false; SEATS];
     }
 
     /// An NPC takes over the seat with its role, and its vote if one was cast.
     pub fn hand_to_npc(&mut self, seat: Seat) {
         self.players[seat] = None;
-        self.names[seat] = names::with_suffix(&self.names[seat], NPC_MARK);
+        // A long name is cut to make room for the mark, and may then equal another.
+        let numbers = (2..).map(|number| format!("_{number}{NPC_MARK}"));
+        let suffixes = [NPC_MARK.to_string()].into_iter().chain(numbers);
+        let mut candidates = suffixes.map(|suffix| names::with_suffix(&self.names[seat], &suffix));
+        let is_free =
+            |name: &String| !self.names.iter().any(|other| names::look_alike(name, other));
+        self.names[seat] = candidates.find(is_free).expect("the numbers never end");
         self.vote_as_npc(seat);
+        self.update_end();
     }
 
     fn vote_as_npc(&mut self, seat: Seat) {
         let view = self.game.view(seat);
         if view.vote.is_none()
-            && let Some(target) = npc::choose(&view, &mut self.rng)
+            && let Some(target) = (self.npc_strategy)(&view, &mut self.rng)
         {
             self.game.vote(seat, target).expect("an NPC votes for one of its choices");
         }
     }
 
     pub fn view(&self, seat: Seat, now: Instant) -> Box<SeatView> {
-        // Always the deadline: the earlier end would tell who has voted.
-        let end = if self.is_running() { self.deadline } else { now };
-        Box::new(SeatView {
+        self.with_names_and_time(self.game.view(seat), self.readiness(seat), now)
+    }
+
+    pub fn watcher_view(&self, now: Instant) -> Box<WatcherView> {
+        self.with_names_and_time(self.game.public_view(), Readiness::NotNeeded, now)
+    }
+
+    fn with_names_and_time<V>(
+        &self,
+        view: V,
+        readiness: Readiness,
+        now: Instant,
+    ) -> Box<GameView<V>> {
+        let until = |end: Instant| if self.is_running() { end - now } else { Default::default() };
+        Box::new(GameView {
             game: self.id,
-            view: self.game.view(seat),
+            view,
             names: self.names.clone(),
             npcs: self.names.each_ref().map(|name| name.ends_with(NPC_MARK)),
-            time_left: end.saturating_duration_since(now),
+            time_left: until(self.deadline),
+            min_time_left: until(self.earliest_end),
+            readiness,
         })
+    }
+
+    pub fn progress(&self, now: Instant) -> Progress {
+        let seconds_left = whole_seconds(self.deadline - now);
+        Progress { id: self.id, turn: self.game.turn(), phase: self.game.phase(), seconds_left }
     }
 
     pub fn record(&self, lobby: LobbyLabel) -> Record {

@@ -5,17 +5,22 @@ use std::net::TcpStream;
 use std::sync::Arc;
 
 use super::after_unlock::AfterUnlock;
+use super::follow::Recording;
 use super::outbox::Outbox;
 use super::ports::canonical;
-use super::protocol::Protocol;
+use super::protocol::{Message, Protocol};
 use super::settings::Settings;
 use super::trace::{Direction, LogLine};
+use crate::message::Event;
+use crate::registry::ClientId;
 
 /// The way to one client: the protocol that it speaks, and its outbox.
 pub struct Connection {
     pub protocol: Arc<dyn Protocol>,
     pub outbox: Arc<Outbox>,
     is_traced: bool,
+    /// Set once the teacher follows this connection.
+    pub recording: Option<Box<Recording>>,
 }
 
 impl Connection {
@@ -29,7 +34,35 @@ impl Connection {
         let peer = canonical(socket.peer_addr()?);
         log::debug!("{peer} has connected");
         let outbox = Outbox::new(Arc::clone(socket), peer, settings.split_writes);
-        Ok(Connection { protocol: Arc::clone(protocol), outbox, is_traced: settings.trace })
+        Ok(Connection {
+            protocol: Arc::clone(protocol),
+            outbox,
+            is_traced: settings.trace,
+            recording: None,
+        })
+    }
+
+    /// Queues an event, which the protocol has already `encoded`.
+    pub fn send(
+        &mut self,
+        client: ClientId,
+        event: &Event,
+        encoded: &[u8],
+        unsent: &mut AfterUnlock,
+    ) {
+        self.queue(encoded, unsent);
+        self.queue(&self.protocol.encode_for(client, &self.outbox.socket, event, unsent), unsent);
+        if let Some(recording) = &mut self.recording {
+            recording.add_sent(self.protocol.as_ref(), event, encoded);
+        }
+    }
+
+    /// Shows a message to whoever is looking: the trace, and the teacher.
+    pub fn note_received(&mut self, message: &Message, unsent: &mut AfterUnlock) {
+        self.trace(Direction::In, &message.bytes, unsent);
+        if let Some(recording) = &mut self.recording {
+            recording.add_received(self.protocol.as_ref(), message);
+        }
     }
 
     pub fn queue(&self, bytes: &[u8], unsent: &mut AfterUnlock) {
@@ -45,7 +78,7 @@ impl Connection {
         unsent.outboxes.push(self.outbox);
     }
 
-    pub fn trace(&self, direction: Direction, bytes: &[u8], unsent: &mut AfterUnlock) {
+    fn trace(&self, direction: Direction, bytes: &[u8], unsent: &mut AfterUnlock) {
         if self.is_traced {
             for message in self.protocol.describe(direction, bytes) {
                 unsent.log_lines.push(LogLine::traced(self.outbox.peer, direction, &message));

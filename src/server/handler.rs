@@ -5,7 +5,7 @@ use std::net::TcpStream;
 use std::sync::Arc;
 
 use super::after_unlock::AfterUnlock;
-use super::limits::Guard;
+use super::limits::guard::Guard;
 use super::outbox::Outbox;
 use super::protocol::{Protocol, Reader};
 use super::shared_registry::SharedRegistry;
@@ -29,16 +29,17 @@ impl ClientHandler<'_> {
         guard: &mut Guard,
     ) -> io::Result<()> {
         let Some(mut reader) = protocol.open(socket)? else { return Ok(()) };
-        let (client, outbox) = registry.connect(socket, protocol)?;
-        let mut handler =
-            ClientHandler { client, registry, outbox, unsent: AfterUnlock::default() };
-        handler.run(reader.as_mut(), guard)
+        guard.permit.finish_opening();
+        let mut unsent = AfterUnlock::default();
+        let (client, outbox) = registry.connect(socket, protocol, &mut unsent)?;
+        unsent.flush();
+        ClientHandler { client, registry, outbox, unsent }.run(reader.as_mut(), guard)
     }
 
     fn run(&mut self, reader: &mut dyn Reader, guard: &mut Guard) -> io::Result<()> {
         // This blocks until the client has sent a whole message.
         while let Some(mut message) = reader.next_message()? {
-            guard.check(&mut message);
+            guard.check(self.client, &mut message, &mut self.unsent);
             // Lock, change the registry, queue the events, unlock.
             self.registry.handle(self.client, message, &mut self.unsent);
             if self.outbox.is_closed() {

@@ -7,11 +7,12 @@ use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
 use super::handler::ClientHandler;
-use super::limits::{ConnectionLimit, Guard, threads};
+use super::limits::capacity::server_full;
+use super::limits::guard::{Guard, Limits};
+use super::limits::threads;
 use super::ports;
 use super::protocol::Protocol;
 use super::shared_registry::SharedRegistry;
-use crate::message::ErrorCode;
 
 /// The longest that the listener waits: for a client that it refuses, or after an error.
 const SHORT_WAIT: Duration = Duration::from_millis(10);
@@ -21,7 +22,7 @@ pub struct Listener {
     pub socket: TcpListener,
     pub protocol: Arc<dyn Protocol>,
     pub registry: Arc<SharedRegistry>,
-    pub limit: Arc<ConnectionLimit>,
+    pub limits: Limits,
 }
 
 impl Listener {
@@ -54,7 +55,7 @@ impl Listener {
     }
 
     fn start_handler(&self, socket: Arc<TcpStream>, number: u64) -> io::Result<JoinHandle<()>> {
-        let mut guard = Guard::new(self.limit.take_permit()?, self.registry.settings.rate_limit);
+        let mut guard = Guard::new(&socket, &self.limits, &self.registry)?;
         let (protocol, registry) = (Arc::clone(&self.protocol), Arc::clone(&self.registry));
         threads::spawn(format!("{}-{number}", protocol.name()), move || {
             if let Err(error) = ClientHandler::serve(&socket, &protocol, &registry, &mut guard) {
@@ -65,8 +66,7 @@ impl Listener {
 
     fn refuse(&self, mut socket: &TcpStream, cause: &io::Error) {
         self.registry.warn(format!("Turned a client away: {cause}"));
-        let refusal = ErrorCode::ServerFull.because("The server is full. Try again later.");
-        let _ = socket.write_all(&self.protocol.refuse_connection(refusal));
+        let _ = socket.write_all(&self.protocol.refuse_connection(server_full()));
         let _ = socket.shutdown(Shutdown::Write);
         // Closing with unread input would reset the connection, and the refusal could be lost.
         let _ = socket.set_read_timeout(Some(SHORT_WAIT));

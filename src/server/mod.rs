@@ -6,6 +6,7 @@
 mod after_unlock;
 mod clock;
 mod connection;
+mod follow;
 mod handler;
 mod history_writer;
 pub mod limits;
@@ -16,6 +17,7 @@ pub mod ports;
 mod protocol;
 mod settings;
 mod shared_registry;
+pub mod stored_games;
 #[cfg(test)]
 mod tests;
 pub mod trace;
@@ -31,7 +33,7 @@ use crossbeam_channel::Sender;
 use crate::registry::Registry;
 pub use after_unlock::AfterUnlock;
 use history_writer::{HistoryWriter, open_history};
-use limits::ConnectionLimit;
+use limits::guard::Limits;
 use listener::Listener;
 use pinger::ServerPinger;
 pub use protocol::{Meaning, Message, Protocol, Reader};
@@ -45,7 +47,7 @@ const SHUTDOWN_TIME: Duration = Duration::from_millis(700);
 /// A running server. Dropping it says goodbye to the clients and stops all its threads.
 pub struct Server {
     pub registry: Arc<SharedRegistry>,
-    limit: Arc<ConnectionLimit>,
+    limits: Limits,
     listeners: Vec<(SocketAddr, JoinHandle<()>)>,
     history_writer: Option<HistoryWriter>,
     /// The pinger stops when this is dropped.
@@ -60,13 +62,13 @@ impl Server {
         let (wake_clock, clock_wakes) = crossbeam_channel::bounded(1);
         let (save_game, games) = crossbeam_channel::unbounded();
         let (stop_pinger, pinger_stops) = crossbeam_channel::bounded(0);
-        let channels = Channels { wake_clock, save_game };
+        let registry = SharedRegistry::new(registry, Channels { wake_clock, save_game }, settings);
 
         // The server exists before its first thread does. So if one cannot start, dropping the
         // server stops the others and frees the history file.
         let mut server = Server {
-            limit: ConnectionLimit::new(settings.max_clients),
-            registry: Arc::new(SharedRegistry::new(registry, channels, settings)),
+            limits: Limits::new(registry.capacity.sockets),
+            registry: Arc::new(registry),
             listeners: Vec::new(),
             history_writer: None,
             _stop_pinger: stop_pinger,
@@ -86,15 +88,16 @@ impl Server {
         protocol: impl Protocol + 'static,
     ) -> io::Result<()> {
         let address = socket.local_addr()?;
-        let (registry, limit) = (Arc::clone(&self.registry), Arc::clone(&self.limit));
-        let listener = Listener { socket, protocol: Arc::new(protocol), registry, limit };
+        let (registry, limits) = (Arc::clone(&self.registry), self.limits.clone());
+        let listener = Listener { socket, protocol: Arc::new(protocol), registry, limits };
         self.listeners.push((address, listener.start()?));
         Ok(())
     }
 
     /// Waits for the last handler thread to end. True if no client, name or lobby is left either.
     pub fn wait_until_empty(&self, timeout: Duration) -> bool {
-        self.limit.wait_until_empty(timeout) && self.registry.update(|registry| registry.is_empty())
+        self.limits.sockets.wait_until_empty(timeout)
+            && self.registry.update(|registry| registry.is_empty())
     }
 }
 
@@ -106,7 +109,7 @@ impl Drop for Server {
                 let _ = listener.join();
             }
         }
-        self.limit.wait_until_empty(SHUTDOWN_TIME);
+        self.limits.sockets.wait_until_empty(SHUTDOWN_TIME);
         self.registry.cut_lingering_connections(Duration::ZERO);
         if let Some(history_writer) = &self.history_writer {
             history_writer.wait_until_done(SHUTDOWN_TIME);

@@ -53,3 +53,18 @@ pub fn canonical(mut address: SocketAddr) -> SocketAddr {
     address.set_ip(address.ip().to_canonical());
     address
 }
+
+/// The addresses to tell other people, for a socket that is bound to `bound`.
+pub fn addresses_for_others(bound: SocketAddr) -> Vec<SocketAddr> {
+    if !bound.ip().is_unspecified() {
+        return vec![bound];
+    }
+    let interfaces = if_addrs::get_if_addrs().unwrap_or_default();
+    let usable =
+        interfaces.iter().filter(|it| it.is_oper_up() && !it.is_loopback() && !it.is_link_local());
+    let mut all: Vec<SocketAddr> =
+        usable.map(|it| SocketAddr::new(it.ip(), bound.port())).collect();
+    all.retain(|address| address.is_ipv4() || bound.is_ipv6());
+    all.sort_by_key(SocketAddr::is_ipv6);
+    if all.is_empty() { vec![reachable(bound)] } else { all }
+}

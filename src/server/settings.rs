@@ -10,8 +10,10 @@ pub struct Settings {
     pub history: HistoryFile,
     /// The most connections at once, over all protocols.
     pub max_clients: usize,
-    /// Messages a second from one client. 0 is no limit.
+    /// Messages a second from one client. 0 turns this and all other throttling off.
     pub rate_limit: u32,
+    /// What the teacher's page has to send with each request.
+    pub teacher_key: String,
     /// Whether every message is logged.
     pub trace: bool,
     /// Whether to send in small random pieces, which tests how clients read.

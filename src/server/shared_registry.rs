@@ -16,25 +16,32 @@ use parking_lot::{Mutex, MutexGuard};
 
 use super::after_unlock::AfterUnlock;
 use super::connection::Connection;
-use super::limits::{Lingering, LogBudget};
+use super::follow::Recording;
+use super::limits::capacity::Capacity;
+use super::limits::lingering::Lingering;
+use super::limits::log_budget::LogBudget;
+use super::limits::running_time::RunningTime;
+use super::limits::teacher_key::TeacherKey;
 use super::outbox::Outbox;
 use super::protocol::{Meaning, Message, Protocol};
 use super::settings::Settings;
-use super::trace::Direction;
 use crate::game::Record;
-use crate::message::Event;
+use crate::message::{Event, Refusal};
 use crate::registry::{ClientId, Effect, Registry};
 
 /// The one mutex that all threads share, with the registry inside. No guard leaves this file.
 pub struct SharedRegistry {
     state: Mutex<State>,
     pub settings: Settings,
+    pub capacity: Capacity,
+    pub teacher_key: TeacherKey,
 }
 
 /// Everything that the mutex protects.
 struct State {
     registry: Registry,
     connections: BTreeMap<ClientId, Connection>,
+    time: RunningTime,
     lingering: Lingering,
     log_budget: LogBudget,
     /// `None` once the server has shut down, which ends the threads at the other ends.
@@ -52,22 +59,25 @@ impl SharedRegistry {
         let state = State {
             registry,
             connections: BTreeMap::new(),
+            time: RunningTime::new(Instant::now()),
             lingering: Lingering::default(),
             log_budget: LogBudget::default(),
             channels: Some(channels),
         };
-        SharedRegistry { state: Mutex::new(state), settings }
+        let (capacity, teacher_key) =
+            (Capacity::new(settings.max_clients), TeacherKey::new(&settings.teacher_key));
+        SharedRegistry { state: Mutex::new(state), settings, capacity, teacher_key }
     }
 
     /// Carries out one message from a client. The caller must flush `unsent` later.
     pub fn handle(&self, client: ClientId, message: Message, unsent: &mut AfterUnlock) {
         let mut state = self.lock();
         // Messages can still be on their way when a connection has been closed.
-        let Some(connection) = state.connections.get(&client) else { return };
-        connection.trace(Direction::In, &message.bytes, unsent);
+        let Some(connection) = state.connections.get_mut(&client) else { return };
+        connection.note_received(&message, unsent);
         match message.meaning {
             Meaning::Request(request) => state.registry.handle(client, request, message.label),
-            Meaning::Invalid(refusal) => state.registry.refuse(client, refusal, message.label),
+            Meaning::Invalid(refusal) => state.registry.answer(client, Err(refusal), message.label),
             Meaning::Reply(bytes) => {
                 connection.queue(&bytes, unsent);
                 state.registry.note_sign_of_life(client);
@@ -97,22 +107,36 @@ impl SharedRegistry {
         outcome
     }
 
-    /// Adds a new client. It fails if the server has shut down.
+    /// Adds a new client. If there is no room, it is told so and its outbox is closed.
     pub fn connect(
         &self,
         socket: &Arc<TcpStream>,
         protocol: &Arc<dyn Protocol>,
+        unsent: &mut AfterUnlock,
     ) -> io::Result<(ClientId, Arc<Outbox>)> {
         let connection = Connection::new(socket, protocol, &self.settings)?;
         let outbox = Arc::clone(&connection.outbox);
         let mut state = self.lock();
-        state.channels.as_ref().ok_or(io::ErrorKind::ConnectionAborted)?;
-        let client = state.registry.connect();
+        let State { registry, connections, channels, .. } = &mut *state;
+        channels.as_ref().ok_or(io::ErrorKind::ConnectionAborted)?;
+        let room = self.capacity.make_room(registry, connections.len());
+        let client = registry.connect(outbox.peer, protocol.name());
         if protocol.has_live_lobby_list() {
-            state.registry.subscribe_to_lobby_list(client);
+            registry.subscribe_to_lobby_list(client);
         }
-        state.connections.insert(client, connection);
+        connections.insert(client, connection);
+        if let Err(refusal) = room {
+            state.close(client, &protocol.encode(&refusal.into()), unsent);
+            state.registry.lose_socket(client);
+        }
+        state.carry_out_effects(unsent);
         Ok((client, outbox))
+    }
+
+    /// Refuses if those who have logged in take all places.
+    pub fn check_room(&self) -> Result<(), Refusal> {
+        let connections = self.lock().connections.len();
+        self.update(|registry| self.capacity.check(registry, connections))
     }
 
     /// Tells the registry that a client's socket is gone.
@@ -162,7 +186,8 @@ impl SharedRegistry {
 
     fn lock(&self) -> MutexGuard<'_, State> {
         let mut state = self.state.lock();
-        state.registry.set_time(Instant::now());
+        let now = state.time.now();
+        state.registry.set_time(now);
         state
     }
 }
@@ -171,7 +196,10 @@ impl State {
     fn carry_out_effects(&mut self, unsent: &mut AfterUnlock) {
         for effect in self.registry.take_effects() {
             match (effect, &self.channels) {
-                (Effect::Send { to, event }, _) => self.deliver(&to, &event, unsent),
+                (Effect::Send { to, mut event }, _) => {
+                    self.add_followed_messages(&mut event);
+                    self.deliver(&to, &event, unsent);
+                }
                 (Effect::Close(client, why), _) => {
                     let connection = self.connections.get(&client);
                     let goodbye = connection.map(|c| c.protocol.encode(&Event::Goodbye(why)));
@@ -187,20 +215,29 @@ impl State {
     }
 
     /// Encodes `event` once for each protocol, and queues it for each recipient.
-    fn deliver(&self, to: &[ClientId], event: &Event, unsent: &mut AfterUnlock) {
-        let mut encodings: Vec<(&Arc<dyn Protocol>, Vec<u8>)> = Vec::new();
+    fn deliver(&mut self, to: &[ClientId], event: &Event, unsent: &mut AfterUnlock) {
+        let mut encodings: Vec<(Arc<dyn Protocol>, Vec<u8>)> = Vec::new();
         unsent.outboxes.reserve(to.len());
         for &client in to {
             // A client that is held for a resume has no connection.
-            let Some(connection) = self.connections.get(&client) else { continue };
-            let Connection { protocol, outbox, .. } = connection;
+            let Some(connection) = self.connections.get_mut(&client) else { continue };
+            let protocol = &connection.protocol;
             let known = encodings.iter().position(|(other, _)| Arc::ptr_eq(other, protocol));
             let index = known.unwrap_or_else(|| {
-                encodings.push((protocol, protocol.encode(event)));
+                encodings.push((Arc::clone(protocol), protocol.encode(event)));
                 encodings.len() - 1
             });
-            connection.queue(&encodings[index].1, unsent);
-            connection.queue(&protocol.encode_for(client, &outbox.socket, event, unsent), unsent);
+            connection.send(client, event, &encodings[index].1, unsent);
+        }
+    }
+
+    /// The registry never sees bytes, so this part of the teacher's report is added here.
+    fn add_followed_messages(&mut self, event: &mut Event) {
+        if let Event::Report(report) = event
+            && let Some(followed) = report.followed.and_then(|id| self.connections.get_mut(&id))
+        {
+            report.messages =
+                followed.recording.get_or_insert_with(|| Box::new(Recording::new())).look();
         }
     }
 

@@ -62,6 +62,7 @@ fn settings() -> Settings {
         history: HistoryFile::None,
         max_clients: 10,
         rate_limit: 1,
+        teacher_key: "key".into(),
         trace: false,
         split_writes: false,
     }
@@ -143,7 +144,11 @@ fn a_game_needs_no_new_thread_so_it_ends_when_none_can_be_started() {
     ALLOWED.set(0);
     server.registry.update(|registry| {
         registry.handle(1, Request::CreateLobby { name: String::new() }, Default::default());
-        registry.handle(1, Request::StartGame { lobby: None }, Default::default());
+        registry.handle(
+            1,
+            Request::StartGame { lobby: None, wait_for_ready: false },
+            Default::default(),
+        );
     });
     anna.expect("phase: Over");
 }

@@ -32,7 +32,7 @@ fn unknown_and_broken_lines_are_shown_and_survived() {
     for (line, shown) in [
         (&b"HELLO there"[..], "An unknown line from the server: HELLO there"),
         (b"CHATM", "An unknown line from the server: CHATM"),
-        (b"\xc3", "An unknown line from the server: \u{FFFD}"),
+        (b"\xc3", "An unknown line from the server: \\xc3"),
         (b"GVOTR$x$y", "A vote request without a seat from the server: GVOTR$x$y"),
         (b"HVOTR$99$| A: 0 || B: 1 |", "| A: 0 || B: 1 |"),
         (b"CHATM$Eve: \x1b[2Jboo\r", "Eve:  [2Jboo"),

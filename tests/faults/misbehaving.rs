@@ -102,7 +102,7 @@ fn an_endless_message_is_refused_before_it_ends() {
             }
         }
         let mut rogue = Rogue::dial(&server, Wire::Web);
-        rogue.send(format!("GET /{}", "x".repeat(16_000)).as_bytes());
+        rogue.send(format!("GET /{}", "x".repeat(40_000)).as_bytes());
         rogue.expect("HTTP/1.1 431 ");
     });
     #[cfg(target_os = "linux")]

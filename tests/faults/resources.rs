@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use crate::bystanders::Bystanders;
 use crate::misbehaving::{NO_LIMITS, drown_stalled_readers};
 use crate::rogue::{Rogue, WIRES, Wire};
-use crate::support::{PATIENCE, Process, Text};
+use crate::support::{PATIENCE, Process, Text, web};
 
 /// No message says that a thread has ended, so this has to look again and again.
 #[track_caller]
@@ -35,7 +35,7 @@ fn two_hundred_stalled_readers_under_a_flood_take_less_than_300_mib() {
 
 #[test]
 fn ten_thousand_connections_leave_no_threads_descriptors_or_memory_behind() {
-    let server = Process::server(&["--resume-seconds", "0.01"]);
+    let server = Process::server(&["--resume-seconds", "0.01", "--rate-limit", "0"]);
     let (threads, descriptors) = (server.status("Threads"), server.descriptors());
     let memory_after = |numbers: std::ops::Range<usize>| {
         let visit = |number: usize| {
@@ -68,16 +68,22 @@ fn out_of_descriptors_the_server_turns_newcomers_away_without_spinning() {
     let server = Process::limited_server("ulimit -n 40", &[]);
     let mut bystanders = Bystanders::gather(&server);
     let descriptors = server.descriptors();
-    let crowd: Vec<Rogue> = WIRES.repeat(20).into_iter().map(|w| Rogue::dial(&server, w)).collect();
+    // Half of the descriptors are for clients, and the bystanders have three of those.
+    let crowd =
+        Vec::from_iter((0..17).map(|n| Rogue::login(&server, Wire::Text, &format!("C{n}"))));
+    let silent = [(); 40].map(|()| Rogue::dial(&server, Wire::Web));
     for wire in WIRES.repeat(3) {
         let mut newcomer = Rogue::dial(&server, wire);
+        if wire == Wire::Web {
+            newcomer.send(format!("{}\r\n", web::UPGRADE).as_bytes());
+        }
         newcomer.expect("The server is full");
         newcomer.expect_end();
     }
 
     bystanders.round();
 
-    drop(crowd);
+    drop((crowd, silent));
     wait_until_down_to(descriptors, || server.descriptors());
     Text::login(&server, "Patient");
     [Wire::Web, Wire::Rooms].into_iter().for_each(|wire| Rogue::connect(&server, wire).ping());

@@ -3,6 +3,8 @@
 
 mod notation;
 mod replay;
+#[path = "../support/mod.rs"]
+mod support;
 mod tour;
 
 use std::collections::BTreeSet;
@@ -154,7 +156,7 @@ fn a_false_example_is_noticed() {
         (Protocol::Text, "ABC < CHATM$Cleo", "AB  < CHATM$Cleo"),
         (Protocol::Text, "    B   < CONSM$  Nobody has finished a game yet.", ""),
         (Protocol::Web, r#""outside": ["Ben"]"#, r#""outside": []"#),
-        (Protocol::Web, r#""heardNoise": false, "#, ""),
+        (Protocol::Web, r#""needsReady": false,"#, ""),
         (Protocol::Rooms, "00 00 00 2c 80", "00 00 00 2b 80"),
         (Protocol::Rooms, "<seats:198>", "<seats:197>"),
     ];

@@ -21,6 +21,8 @@ pub enum Protocol {
 
 /// The examples from one `$ night-train` line to the next.
 pub struct Session {
+    /// Of the server's environment: a name and a value.
+    pub variable: Option<(String, String)>,
     pub options: Vec<String>,
     pub steps: Vec<Step>,
 }
@@ -62,9 +64,13 @@ pub fn sessions(manual: &str, protocol: Protocol) -> Vec<Session> {
             rows = rows.iter().filter_map(|row| row.split('#').next()).collect();
         }
         let example = rows.join(" ");
-        if let Some(options) = example.strip_prefix("$ night-train") {
+        if let Some((variable, options)) =
+            example.strip_prefix('$').and_then(|rest| rest.split_once("night-train"))
+        {
+            let variable =
+                variable.trim().split_once('=').map(|(name, value)| (name.into(), value.into()));
             let options = options.split_whitespace().map(String::from).collect();
-            sessions.push(Session { options, steps: Vec::new() });
+            sessions.push(Session { variable, options, steps: Vec::new() });
         } else {
             let session: &mut Session = sessions.last_mut().expect("a server comes first");
             session.steps.push(step(line, &example, protocol));

@@ -7,10 +7,10 @@ use std::io::{BufRead, BufReader, Read, Write};
 use std::net::{SocketAddr, TcpStream, UdpSocket};
 use std::time::Duration;
 
-use night_train::Server;
 use tungstenite::{Message, WebSocket};
 
 use crate::notation::{self, Protocol, Session, Variables, from_hex, sorted_json, to_hex};
+use crate::support::{Listening, Process, binary};
 
 type Outcome<T> = Result<T, Box<dyn Error>>;
 
@@ -27,8 +27,10 @@ pub fn replay(manual: &str, protocol: Protocol) -> Result<(), String> {
 
 fn replay_session(session: &Session, protocol: Protocol) -> Result<(), String> {
     // The examples leave pings unanswered, so there are none unless an example asks for them.
-    let options = ["--port", "0", "--ping-seconds", "1000"].map(String::from);
-    let server = Server::start(options.iter().chain(&session.options)).unwrap();
+    let options = ["--port", "0", "--ping-seconds", "1000"];
+    let mut command = binary();
+    command.args(options).args(&session.options).envs(session.variable.clone());
+    let server = Process::spawn(&mut command).listening();
     let mut clients = BTreeMap::new();
     let mut variables = Variables::default();
     for step in &session.steps {
@@ -71,19 +73,19 @@ fn dial(address: SocketAddr) -> Outcome<TcpStream> {
 
 impl Client {
     fn connect(
-        server: &Server,
+        server: &Process,
         protocol: Protocol,
         letter: char,
         variables: &Variables,
     ) -> Outcome<Client> {
-        let web = server.web_address();
+        let [text, web, rooms] = server.addresses();
         Ok(match (protocol, letter) {
-            (Protocol::Text, _) => Self::Lines(BufReader::new(dial(server.text_address())?), "\n"),
+            (Protocol::Text, _) => Self::Lines(BufReader::new(dial(text)?), "\n"),
             (Protocol::Web, 'H') => Self::Lines(BufReader::new(dial(web)?), "\r\n"),
             (Protocol::Web, _) => {
                 Self::Web(tungstenite::client(format!("ws://{web}/"), dial(web)?)?.0.into())
             }
-            (Protocol::Rooms, 'A'..='Z') => Self::Frames(dial(server.rooms_address())?),
+            (Protocol::Rooms, 'A'..='Z') => Self::Frames(dial(rooms)?),
             (Protocol::Rooms, _) => {
                 let port = from_hex(&variables.fill_in("<port:2>"));
                 let socket = UdpSocket::bind("127.0.0.1:0")?;

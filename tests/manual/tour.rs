@@ -46,3 +46,29 @@ fn the_mini_server_is_short_and_stands_alone() {
     let source = read("examples/mini_server.rs");
     assert!(source.lines().count() <= 200 && !source.contains("night_train"));
 }
+
+fn sources(path: &Path) -> Vec<String> {
+    let Ok(folder) = fs::read_dir(path) else {
+        return Vec::from_iter(fs::read_to_string(path.with_extension("rs")));
+    };
+    let entries = folder.map(|entry| entry.unwrap().path());
+    let is_product = |path: &std::path::PathBuf| path.file_stem().unwrap() != "tests";
+    entries.filter(is_product).flat_map(|path| sources(&path)).collect()
+}
+
+#[test]
+fn each_module_uses_only_those_above_it_in_the_map() {
+    let map = read("docs/architecture.md");
+    let table = map.split("\n## ").find(|part| part.starts_with("Modules")).unwrap();
+    let modules =
+        Vec::from_iter(table.lines().filter_map(|row| row.strip_prefix("| `")?.split('`').next()));
+    assert!(modules.len() >= 9);
+    for (rank, module) in modules.iter().enumerate() {
+        let code =
+            sources(&Path::new(env!("CARGO_MANIFEST_DIR")).join("src").join(module)).concat();
+        assert!(!code.is_empty(), "there is no module {module}");
+        for lower in &modules[rank + 1..] {
+            assert!(!code.contains(&format!("crate::{lower}::")), "{module} uses {lower}");
+        }
+    }
+}

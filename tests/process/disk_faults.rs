@@ -4,25 +4,30 @@ use std::fs;
 
 use crate::history::{Folder, finished_games, play};
 use crate::kill;
-use crate::support::{PATIENCE, Text};
+use crate::support::{PATIENCE, Process, Text};
 
 #[test]
 fn kill_9_loses_no_game_that_was_listed_as_saved() {
     let folder = Folder::new();
     for life in 1..=6 {
-        let server = folder.server();
+        let phases = ["--night-seconds", "0.001", "--day-seconds", "0.001"];
+        let server = Process::server(&[&["--history", &folder.file][..], &phases].concat());
         let mut anna = Text::login(&server, "Anna");
         let earlier = finished_games(&mut anna).len();
         // Each life ends at another point, while more games are on their way to the disk.
-        let abandon = |games| "CRTLB\nSTGAM\nLEAVL\n".repeat(games);
-        anna.send(&abandon(life));
+        let start_game = |_| {
+            let mut player = Text::connect(&server);
+            player.send("LOGIN$Ben\nCRTLB\nSTGAM");
+            player.expect_part("is under way");
+            player
+        };
+        let _first = Vec::from_iter((0..life).map(start_game));
         let (start, mut listed) = (std::time::Instant::now(), Vec::new());
         while listed.len() <= earlier {
             assert!(start.elapsed() < PATIENCE, "no game was saved");
             listed = finished_games(&mut anna);
         }
-        anna.send(&abandon(4));
-        anna.expect_part("is under way");
+        let _more = [0; 4].map(start_game);
         kill(server);
 
         assert!(!listed.iter().any(|game| game.ends_with("(not saved)")));
@@ -54,7 +59,7 @@ fn a_disk_that_fills_in_the_middle_of_a_line_costs_only_the_unsaved_games() {
     let folder = Folder::new();
     // With its signal ignored, a limit on file size fails a write as a full disk does.
     let limit = "trap '' XFSZ; ulimit -f 2";
-    let mut server = crate::support::Process::limited_server(limit, &["--history", &folder.file]);
+    let mut server = Process::limited_server(limit, &["--history", &folder.file]);
     let games = [(); 6].map(|()| play(&server));
     let (unsaved, mut saved): (Vec<String>, Vec<String>) =
         games.into_iter().partition(|game| game.ends_with(" (not saved)"));

@@ -91,8 +91,8 @@ fn the_sample_of_version_1_gives_its_games_and_scores() {
     let server = folder.server();
     let mut web = Web::login(&server, "Wanda");
     let scores = web.ask("highScores", Value::Null, "highScores");
-    let anna = json!({"name": "Anna", "games": 2, "wins": 1, "originalGhostWins": 1});
-    let other = json!({"name": "Győző", "games": 2, "wins": 1, "originalGhostWins": 0});
+    let anna = json!({"rank": 1, "name": "Anna", "games": 2, "wins": 1, "originalGhostWins": 1});
+    let other = json!({"rank": 2, "name": "Győző", "games": 2, "wins": 1, "originalGhostWins": 0});
     assert_eq!(scores["scores"], json!([anna, other]), "NPCs and abandoned games are left out");
 
     // The browser gets each game as the file has it.

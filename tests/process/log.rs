@@ -97,7 +97,7 @@ fn no_level_of_logging_shows_a_token_or_a_ticket() {
         "in  rsume$<hidden>",
         "in  RSUME$<hidden>",
         r#""data":{"token":"<hidden>"}"#,
-        r#""name":"Ben","token":"<hidden>""#,
+        r#"","token":"<hidden>"},"cmdType":1}"#,
         "<hidden> | DataChannel",
         "in  UDP <hidden> 01 | Hello",
     ] {

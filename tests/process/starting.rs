@@ -109,10 +109,11 @@ fn simulate_prints_four_pairings_that_the_seed_repeats() {
 }
 
 #[test]
-fn the_server_needs_no_stdin_and_takes_no_commands_from_a_pipe() {
+fn the_server_goes_on_when_its_stdin_ends() {
     let mut server = Process::server(&[]);
     let mut anna = Text::login(&server, "Anna");
-    server.child.stdin.take().unwrap().write_all(b"kick Anna\n").unwrap();
+    server.child.stdin.take().unwrap().write_all(b"\xff\nsay Bye\n").unwrap();
+    anna.expect("CONSM$Teacher: Bye");
     anna.create_lobby();
     anna.send("STGAM");
     anna.play();

@@ -76,7 +76,8 @@ fn exactly_one_of_those_who_race_for_the_last_seat_gets_it() {
 fn nothing_is_left_after_many_join_leave_rename_chat_play_and_drop_at_once() {
     let _turn = ONE_CROWD.lock();
     let phases = ["--night-seconds", "0.01", "--day-seconds", "0.01"];
-    let server = support::start(&[&phases[..], &["--resume-seconds", "0"]].concat());
+    let server =
+        support::start(&[&phases[..], &["--resume-seconds", "0", "--rate-limit", "0"]].concat());
     // Not 1 at first: that may be a room through which a rooms client is passing to get a name.
     let newest_lobby = Mutex::new(0);
     let successes = at_once(24, |n| {

@@ -70,9 +70,9 @@ fn a_rooms_request_may_have_8_kib_and_a_longer_one_closes() {
 }
 
 #[test]
-fn an_http_head_may_have_8_kib() {
+fn an_http_head_may_have_32_kib() {
     let server = support::start(&[]);
-    for (size, status) in [(LIMIT, "101"), (LIMIT + 1, "431"), (4 * LIMIT, "431")] {
+    for (size, status) in [(4 * LIMIT, "101"), (4 * LIMIT + 1, "431"), (16 * LIMIT, "431")] {
         let request = stretched(&format!("{UPGRADE}Cookie: a"), "z\r\n\r\n", size);
         assert_eq!(&http(&server, request.as_bytes()).0[9..12], status, "{size}");
     }

@@ -123,7 +123,7 @@ fn a_line_break_in_a_whisper_a_name_or_a_refusal_stays_on_its_line() {
     assert_eq!(anna.next(), "CONSM$EveQUITCc has joined the Server");
     assert_eq!(anna.next(), "CHATM$EveQUITCc whispers: hi  QUITC");
     server.stderr.expect_part("EveQUITCc has joined the Server");
-    assert!(anna.refused("WHISP$\u{1b}[2J\rx$hi").contains("\" [2J x\""));
+    assert!(anna.refused("WHISP$\u{1b}[2J\rx$hi").contains(r#""\u{1b}[2J\rx""#));
 }
 
 #[test]

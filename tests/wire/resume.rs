@@ -96,7 +96,8 @@ fn a_web_client_gets_its_lobby_chat_seat_and_cast_vote_again() {
 
     let mut back = Web::connect(&table.server);
     back.send("resume", json!({"token": token}));
-    assert_eq!(back.next()["data"], json!({"name": name, "token": token}));
+    let welcome = back.next();
+    assert_eq!([&welcome["data"]["name"], &welcome["data"]["token"]], [&name, &token]);
     assert_eq!(back.expect("lobby")["state"], "playing");
     assert_eq!(back.expect("chats")["chats"][0]["text"], "missed");
     let game = back.expect("game");

@@ -93,7 +93,7 @@ fn a_wrong_size_or_an_unknown_type_gets_ko_and_the_connection_goes_on() {
             assert_eq!(client.request(kind, &vec![0; wrong]), Err(1), "type {kind}, {wrong} bytes");
         }
     }
-    for kind in [0x00, 0x0B, 0x80, 0x92, 0xFF] {
+    for kind in [0x00, 0x0C, 0x80, 0x92, 0xFF] {
         assert_eq!(client.request(kind, b"xyz"), Err(2));
     }
     client.send_bytes(&[0; 4]);

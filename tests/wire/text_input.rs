@@ -93,7 +93,10 @@ fn invalid_utf8_is_refused() {
     let server = support::start(&[]);
     let mut anna = Text::login(&server, "Anna");
     anna.send_bytes(b"CHATA$caf\xE9\n");
-    assert_eq!(anna.drain(), ["CONSM$Error: Byte 10 of the line is not valid UTF-8. Send UTF-8."]);
+    assert_eq!(
+        anna.drain(),
+        [r#"CONSM$Error: Byte 10 of the line is not valid UTF-8. Send UTF-8, not "\xe9"."#]
+    );
 }
 
 #[test]

@@ -30,7 +30,10 @@ fn login_rename_ping_and_quit() {
     assert_eq!(anna.next(), json!({"cmd": "pong", "data": null, "cmdType": 1}));
     assert_eq!(anna.ask("login", json!({"name": "Anna"}), "welcome")["name"], "Anna");
     assert_eq!(anna.token().len(), 32);
-    assert_eq!(anna.ask("rename", json!({"name": "ben"}), "renamed"), json!({"name": "ben_2"}));
+    assert_eq!(
+        anna.ask("rename", json!({"name": "ben"}), "renamed"),
+        json!({"name": "ben_2", "note": "That name, or one that looks like it, is taken."})
+    );
     anna.ask("quit", NO_DATA, "bye");
     assert_eq!(anna.until_closed(), [json!({"cmd": "(close)", "data": 1000})]);
 
@@ -58,7 +61,9 @@ fn chat_carries_its_scope_and_a_whisper_goes_to_both() {
 
     anna.send("whisper", json!({"to": "otto", "text": "psst"}));
     let whisper = json!({"from": "Anna", "to": "Otto", "text": "psst", "scope": "whisper"});
-    assert_eq!([anna.expect("chat"), otto.expect("chat")], [whisper.clone(), whisper]);
+    let copy = anna.expect("chat");
+    assert_has(&copy, whisper);
+    assert_eq!(otto.expect("chat"), copy);
     assert!(ben.drain().is_empty());
 }
 
@@ -67,8 +72,14 @@ fn lobbies_are_answered_pushed_and_listed() {
     let server = support::start(&[]);
     let [mut anna, mut ben, mut otto] = ["Anna", "Ben", "Otto"].map(|n| Web::login(&server, n));
     let lobby = |names: &[&str]| {
-        let players = Vec::from_iter(names.iter().map(|n| json!({"name": n, "connected": true})));
-        json!({"id": 1, "name": "Sleeper", "state": "open", "admin": names[0], "players": players})
+        let players = Vec::from_iter(names.iter().map(|&name| {
+            json!({"name": name, "player": if name == "Anna" { 1 } else { 2 }, "connected": true})
+        }));
+        json!({
+            "id": 1, "name": "Sleeper", "state": "open", "admin": names[0], "players": players,
+            "watchers": [], "watcherCount": 0, "locked": false,
+            "times": {"night": 30, "day": 60, "min": 0, "maxNight": 30, "maxDay": 60},
+        })
     };
     assert_eq!(anna.ask("createLobby", json!({"name": "Sleeper"}), "lobby"), lobby(&["Anna"]));
     anna.ask("chat", json!({"scope": "lobby", "text": "early"}), "chat");

@@ -40,13 +40,14 @@ impl Referee {
             hold_for_resume: Duration::ZERO,
         };
         let mut registry = Registry::new(settings, Results::default(), true, Instant::now());
-        let host = registry.connect();
+        let nowhere = ([0; 4], 0).into();
+        let host = registry.connect(nowhere, "text");
         registry.handle(
             host,
             Request::ReserveLobby { name: "Tournament".into() },
             Label::default(),
         );
-        let player = registry.connect();
+        let player = registry.connect(nowhere, "text");
         Self {
             registry,
             player,
@@ -62,7 +63,7 @@ impl Referee {
         let mut referee = Self::new(seed, vote_timeout);
         referee.handle(Request::JoinAs { name: NAME.into(), lobby: LOBBY });
         referee.events.clear();
-        referee.handle(Request::StartGame { lobby: None });
+        referee.handle(Request::StartGame { lobby: None, wait_for_ready: false });
         referee
     }
 
@@ -75,7 +76,7 @@ impl Referee {
     }
 
     pub fn refuse(&mut self, refusal: Refusal) {
-        self.registry.refuse(self.player, refusal, Label::default());
+        self.registry.answer(self.player, Err(refusal), Label::default());
         self.take_effects();
     }
 

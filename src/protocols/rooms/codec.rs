@@ -13,13 +13,16 @@ pub fn decode(body: &[u8]) -> Result<Request, Refusal> {
         ClientFrame::CreateRoom { name } => Request::ReserveLobby { name },
         ClientFrame::JoinRoom { name, id } => Request::JoinAs { name, lobby: id },
         ClientFrame::LeaveRoom { id } => Request::LeaveLobby { lobby: Some(id) },
-        ClientFrame::StartRoom { id } => Request::StartGame { lobby: Some(id) },
+        ClientFrame::StartRoom { id } => {
+            Request::StartGame { lobby: Some(id), wait_for_ready: false }
+        }
         ClientFrame::GetRooms => Request::BrowseLobbies,
         ClientFrame::GetRoom { id } => Request::InspectLobby { lobby: id },
         ClientFrame::GetChats { id } => Request::ChatHistory { lobby: Some(id) },
         ClientFrame::PostMessage { content } => {
             Request::Chat { audience: Audience::Lobby, text: content }
         }
+        ClientFrame::Ready => Request::Ready,
         ClientFrame::Ping => Request::Ping,
         ClientFrame::Pong => Request::Pong,
     })
@@ -32,16 +35,22 @@ pub fn encode(event: &Event) -> Vec<u8> {
         Event::Reserved(id) => ok(id.to_be_bytes().to_vec()),
         Event::Lobbies { lobbies, .. } => ok(list::encode(lobbies.iter().map(room))),
         Event::Members { lobby, you } => ok(list::encode(members(lobby, *you))),
-        Event::ChatHistory(chats) => ok(list::encode(chats.iter().flat_map(chat_pieces))),
+        Event::ChatHistory(chats) => {
+            ok(list::encode(chats.iter().flat_map(|chat| chat_pieces(chat))))
+        }
         Event::Refused { refusal, .. } => ko(refusal),
         Event::Chat(chat) => new_messages(chat_pieces(chat)),
-        Event::Notice { text, .. } => new_messages(pieces("", text)),
+        Event::Notice(notice) => new_messages(pieces("", &notice.text)),
         Event::Goodbye(why) => new_messages(pieces("", why.explanation().unwrap_or_default())),
         Event::Ping => ServerFrame::Ping.encode(),
         // Answers to requests that this protocol lacks, and news that its clients ask for or
         // get on the data channel.
         Event::Welcome { .. }
-        | Event::Renamed { .. }
+        | Event::Renamed(_)
+        | Event::Confirmed(_)
+        | Event::Messages { .. }
+        | Event::Report(_)
+        | Event::Watched(_)
         | Event::Token(_)
         | Event::Games { .. }
         | Event::HighScores(_)
@@ -65,7 +74,7 @@ fn room(lobby: &LobbyInfo) -> Room {
         name: lobby.name.clone(),
         players: lobby.members.len() as u8,
         capacity: SEATS as u8,
-        is_playing: lobby.is_playing,
+        is_playing: lobby.game.is_some(),
     }
 }
 
@@ -83,7 +92,8 @@ fn new_messages(messages: Vec<Message>) -> Vec<u8> {
 }
 
 fn chat_pieces(chat: &Chat) -> Vec<Message> {
-    let mark = if matches!(chat.scope, Scope::Whisper { .. }) { WHISPER_MARK } else { "" };
+    let mark =
+        if matches!(chat.scope, Scope::Whisper { is_copy: false, .. }) { WHISPER_MARK } else { "" };
     pieces(&chat.from, &format!("{mark}{}", chat.text))
 }
 

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::net::{SocketAddr, UdpSocket};
 use std::sync::Arc;
+use std::time::Instant;
 
 use parking_lot::Mutex;
 
@@ -10,13 +11,19 @@ use super::datagram::{Call, State, Vote};
 use super::trace;
 use crate::message::{SeatView, Secret};
 use crate::registry::{ClientId, Registry};
+use crate::server::limits::bucket::{BURST_SECONDS, TokenBucket};
 use crate::server::trace::{Direction, LogLine};
 use crate::server::{AfterUnlock, SharedRegistry};
 
 pub struct DataChannel {
-    pub registry: Arc<SharedRegistry>,
+    registry: Arc<SharedRegistry>,
+    /// The share of datagrams to throw away, for `--udp-loss`.
+    loss: f64,
     /// Only ever locked while the registry is, so nobody waits for it.
     peers: Mutex<HashMap<ClientId, Peer>>,
+    /// The rate limit of each ticket in use, and whether its holder has been warned. A flood stops
+    /// here, without taking the registry's lock.
+    rates: Mutex<HashMap<Secret, (TokenBucket, bool)>>,
 }
 
 /// A client that has called with its ticket.
@@ -30,22 +37,53 @@ struct Peer {
 }
 
 impl DataChannel {
-    pub fn new(registry: &Arc<SharedRegistry>) -> Arc<DataChannel> {
-        Arc::new(DataChannel { registry: Arc::clone(registry), peers: Mutex::default() })
+    pub fn new(loss: f64, registry: &Arc<SharedRegistry>) -> Arc<DataChannel> {
+        Arc::new(DataChannel {
+            registry: Arc::clone(registry),
+            loss,
+            peers: Mutex::default(),
+            rates: Mutex::default(),
+        })
     }
 
     /// Answers a datagram that came in on `socket`, if it has a valid ticket.
     pub fn answer(&self, socket: &Arc<UdpSocket>, from: SocketAddr, datagram: &[u8]) {
+        let call = Call::decode(datagram);
+        if rand::random_bool(self.loss)
+            || call.is_some_and(|call| self.is_too_fast(call.ticket, from))
+        {
+            return;
+        }
         let mut unsent = AfterUnlock::default();
         if self.registry.settings.trace {
             unsent.log_lines.push(LogLine::traced(from, Direction::In, &trace::call(datagram)));
         }
-        if let Some(call) = Call::decode(datagram) {
+        if let Some(call) = call {
             self.registry.update_without_flush(&mut unsent, |registry, unsent| {
                 self.answer_call(registry, call, socket, from, unsent)
             });
         }
         unsent.flush();
+    }
+
+    fn is_too_fast(&self, ticket: Secret, from: SocketAddr) -> bool {
+        let mut rates = self.rates.lock();
+        let Some((bucket, is_warned)) = rates.get_mut(&ticket) else { return false };
+        let is_too_fast = !bucket.take(1.0, Instant::now());
+        if is_too_fast && !std::mem::replace(is_warned, true) {
+            drop(rates);
+            self.registry.update(|registry| {
+                let Some(client) = registry.ticket_holder(ticket) else { return };
+                let name = registry.name_of(client).unwrap_or_default();
+                registry
+                    .warn(format!("Slowed {name} from {}: it sends too many datagrams", from.ip()));
+                registry.tell_player(
+                    client,
+                    "Too fast: datagrams are being dropped. Pause between them.".into(),
+                );
+            });
+        }
+        is_too_fast
     }
 
     fn answer_call(
@@ -63,6 +101,10 @@ impl DataChannel {
         let mut peers = self.peers.lock();
         if !peers.contains_key(&client) {
             peers.retain(|_, peer| registry.ticket_holder(peer.ticket).is_some());
+            let (mut rates, rate) =
+                (self.rates.lock(), f64::from(self.registry.settings.rate_limit));
+            rates.retain(|&ticket, _| registry.ticket_holder(ticket).is_some());
+            rates.insert(ticket, (TokenBucket::new(rate, BURST_SECONDS * rate), false));
         }
         let peer = peers.entry(client).or_insert_with(|| {
             let socket = Arc::clone(socket);
@@ -100,6 +142,9 @@ impl DataChannel {
 
     fn queue_state(&self, peer: &mut Peer, view: &SeatView, unsent: &mut AfterUnlock) {
         peer.sequence = peer.sequence.wrapping_add(1);
+        if rand::random_bool(self.loss) {
+            return;
+        }
         let datagram = State::new(peer.sequence, view).encode();
         if self.registry.settings.trace {
             let text = trace::state(&datagram);

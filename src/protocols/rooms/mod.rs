@@ -19,6 +19,7 @@ use std::io;
 use std::net::{TcpStream, UdpSocket};
 use std::sync::Arc;
 
+use super::Ports;
 use crate::message::Event;
 use crate::registry::ClientId;
 use crate::server::ports::canonical;
@@ -33,13 +34,20 @@ use udp_sockets::UdpSockets;
 pub struct Rooms {
     data_channel: Arc<DataChannel>,
     udp_sockets: UdpSockets,
+    ports: Ports,
 }
 
 impl Rooms {
-    /// `udp` must have the same port number as the TCP socket.
-    pub fn start(udp: UdpSocket, registry: &Arc<SharedRegistry>) -> io::Result<Rooms> {
-        let data_channel = DataChannel::new(registry);
-        Ok(Rooms { udp_sockets: UdpSockets::start(udp, &data_channel)?, data_channel })
+    /// `udp` must have the same port number as the TCP socket. `loss` is the share of datagrams
+    /// to throw away, from 0 to 1.
+    pub fn start(
+        udp: UdpSocket,
+        loss: f64,
+        ports: Ports,
+        registry: &Arc<SharedRegistry>,
+    ) -> io::Result<Rooms> {
+        let data_channel = DataChannel::new(loss, registry);
+        Ok(Rooms { udp_sockets: UdpSockets::start(udp, &data_channel)?, data_channel, ports })
     }
 }
 
@@ -49,8 +57,8 @@ impl Protocol for Rooms {
     }
 
     fn open<'a>(&'a self, socket: &'a TcpStream) -> io::Result<Option<Box<dyn Reader + 'a>>> {
-        self.udp_sockets.open_at(canonical(socket.local_addr()?));
-        Ok(Some(Box::new(RoomsReader::new(socket))))
+        self.udp_sockets.open_at(canonical(socket.local_addr()?), &self.data_channel);
+        Ok(Some(Box::new(RoomsReader::new(socket, &self.ports))))
     }
 
     fn encode(&self, event: &Event) -> Vec<u8> {

@@ -6,16 +6,19 @@ use std::net::TcpStream;
 use super::codec::{decode, ko};
 use super::frame::read_body;
 use crate::message::ErrorCode::TooLong;
-use crate::protocols::{MAX_MESSAGE_BYTES, READ_BUFFER_BYTES};
+use crate::message::sanitize::quoted;
+use crate::protocols::hints::{Port, hint};
+use crate::protocols::{MAX_MESSAGE_BYTES, Ports, READ_BUFFER_BYTES};
 use crate::server::{Meaning, Message, Reader};
 
 pub struct RoomsReader<'a> {
     input: BufReader<&'a TcpStream>,
+    ports: &'a Ports,
 }
 
-impl RoomsReader<'_> {
-    pub fn new(socket: &TcpStream) -> RoomsReader<'_> {
-        RoomsReader { input: BufReader::with_capacity(READ_BUFFER_BYTES, socket) }
+impl<'a> RoomsReader<'a> {
+    pub fn new(socket: &'a TcpStream, ports: &'a Ports) -> RoomsReader<'a> {
+        RoomsReader { input: BufReader::with_capacity(READ_BUFFER_BYTES, socket), ports }
     }
 }
 
@@ -27,9 +30,14 @@ impl Reader for RoomsReader<'_> {
                 Message::new(frame, decode(&body).into())
             }
             Err(length) => {
-                let reason =
-                    format!("The length {length} is past the 8 KiB limit. Is it big-endian?");
-                Message::new(length.to_be_bytes(), Meaning::Close(ko(&TooLong.because(reason))))
+                let bytes = length.to_be_bytes();
+                let reason = match hint(&bytes, Port::Rooms, self.ports) {
+                    Some(hint) => format!("{} is not a length. {hint}", quoted(bytes)),
+                    None => {
+                        format!("The length {length} is past the 8 KiB limit. Is it big-endian?")
+                    }
+                };
+                Message::new(bytes, Meaning::Close(ko(&TooLong.because(reason))))
             }
         };
         // A client matches responses to requests by counting them.

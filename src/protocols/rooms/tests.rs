@@ -34,7 +34,7 @@ fn requests() -> Vec<(Vec<u8>, Request)> {
         ("00000021 01 32:Sleeper", Request::ReserveLobby { name: "Sleeper".into() }),
         ("00000025 02 32:Anna 00000102", Request::JoinAs { name: "Anna".into(), lobby: 258 }),
         ("00000005 03 00000007", Request::LeaveLobby { lobby: Some(7) }),
-        ("00000005 04 00000007", Request::StartGame { lobby: Some(7) }),
+        ("00000005 04 00000007", Request::StartGame { lobby: Some(7), wait_for_ready: false }),
         ("00000001 05", Request::BrowseLobbies),
         ("00000005 06 00000007", Request::InspectLobby { lobby: 7 }),
         ("00000005 07 00000007", Request::ChatHistory { lobby: Some(7) }),
@@ -75,11 +75,8 @@ fn events_encode_to_frames_that_read_back() {
         (Event::ChatHistory(vec![said.clone()]), "000000a5 80 00000001 32:Anna 128:hi"),
         (LobbyFull.because("Full.").into(), "00000083 81 0005 128:Full."),
         (Event::Chat(said), "000000a1 90 32:Anna 128:hi"),
-        (
-            Event::Chat(chat("hi", Scope::Whisper { to: "Ben".into() })),
-            "000000a1 90 32:Anna 9:(whisper) 20 118:hi",
-        ),
-        (Event::Notice { topic: Topic::Game, text: "Hush".into() }, "000000a1 90 32: 128:Hush"),
+        (Event::Chat(chat("hi", whisper(false))), "000000a1 90 32:Anna 9:(whisper) 20 118:hi"),
+        (notice(Topic::Game, "Hush"), "000000a1 90 32: 128:Hush"),
         (Event::Ping, "00000001 92"),
     ];
     let mut stream = Vec::new();
@@ -122,7 +119,7 @@ fn a_wrong_size_or_an_unknown_type_is_refused() {
         assert_eq!(refusal(&[&frame[4..], &[0]].concat()), Malformed);
     }
     assert_eq!(refusal(&bytes("01 c3 31:")), Malformed);
-    assert_eq!([0x00, 0x0b, 0x80].map(|kind| refusal(&[kind])), [UnknownCommand; 3]);
+    assert_eq!([0x00, 0x0c, 0x80].map(|kind| refusal(&[kind])), [UnknownCommand; 3]);
 }
 
 #[test]

@@ -19,8 +19,9 @@ use crate::server::ports;
 /// After this many, the socket for every address has to serve the rest.
 const MAX_SOCKETS: usize = 32;
 
+const RECEIVE_BUFFER_BYTES: usize = 4 * 1024 * 1024;
+
 pub struct UdpSockets {
-    channel: Arc<DataChannel>,
     is_on_every_address: bool,
     sockets: Mutex<Vec<(SocketAddr, Arc<UdpSocket>)>>,
 }
@@ -32,16 +33,15 @@ impl UdpSockets {
         // Only now that it is bound: before, this would have hidden a port in use.
         SockRef::from(&socket).set_reuse_address(is_on_every_address)?;
         let sockets = Mutex::new(vec![(address, serve(socket, channel)?)]);
-        Ok(UdpSockets { channel: Arc::clone(channel), is_on_every_address, sockets })
+        Ok(UdpSockets { is_on_every_address, sockets })
     }
 
     /// Makes sure that datagrams to `address` are answered from `address`.
-    pub fn open_at(&self, address: SocketAddr) {
+    pub fn open_at(&self, address: SocketAddr, channel: &Arc<DataChannel>) {
         let mut sockets = self.sockets.lock();
         let is_open = sockets.iter().any(|(bound, _)| *bound == address);
         if self.is_on_every_address && !is_open && sockets.len() < MAX_SOCKETS {
-            let opened =
-                bind_beside_others(address).and_then(|socket| serve(socket, &self.channel));
+            let opened = bind_beside_others(address).and_then(|socket| serve(socket, channel));
             sockets.extend(opened.map(|socket| (address, socket)));
         }
     }
@@ -66,13 +66,18 @@ fn bind_beside_others(address: SocketAddr) -> io::Result<UdpSocket> {
 fn serve(socket: UdpSocket, channel: &Arc<DataChannel>) -> io::Result<Arc<UdpSocket>> {
     // The datagram that should wake this thread can be lost like any other.
     socket.set_read_timeout(Some(Duration::from_secs(1)))?;
+    // All clients share the kernel's queue, so a burst from one could push out the others'.
+    let _ = SockRef::from(&socket).set_recv_buffer_size(RECEIVE_BUFFER_BYTES);
     let socket = Arc::new(socket);
-    let (channel, own_socket) = (Arc::clone(channel), Arc::clone(&socket));
+    // The thread stops when the channel is gone, which is when the server has shut down.
+    let (channel, own_socket) = (Arc::downgrade(channel), Arc::clone(&socket));
     threads::spawn_service("data-channel", move || {
         let mut datagram = [0; 512];
-        while !channel.registry.is_shut_down() {
+        while channel.strong_count() > 0 {
             // An error is about one datagram: Windows reports a client's closed port this way.
-            if let Ok((size, from)) = own_socket.recv_from(&mut datagram) {
+            if let Ok((size, from)) = own_socket.recv_from(&mut datagram)
+                && let Some(channel) = channel.upgrade()
+            {
                 channel.answer(&own_socket, from, &datagram[..size]);
             }
         }

@@ -2,6 +2,7 @@
 //! Part 1 of PROTOCOL.txt describes it.
 
 pub mod code;
+mod first_line;
 mod read;
 #[cfg(test)]
 mod tests;

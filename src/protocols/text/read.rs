@@ -1,39 +1,41 @@
 //! From bytes to lines, and from a line to a [`Request`].
 
 use std::io::{self, BufRead, BufReader, Read};
-use std::net::{SocketAddr, TcpStream};
+use std::net::TcpStream;
 use std::str::FromStr;
 
 use super::code::*;
+use super::first_line;
 use super::write::encode;
 use crate::message::ErrorCode::{Malformed, UnknownCommand};
 use crate::message::sanitize::quoted;
-use crate::message::{Audience, Refusal, Request, Secret};
-use crate::protocols::http_response::Response;
-use crate::protocols::{MAX_MESSAGE_BYTES, Ports, READ_BUFFER_BYTES, too_long};
-use crate::server::ports::canonical;
+use crate::message::{Audience, LobbyChange, Refusal, Request, Secret};
+use crate::protocols::deadline::Deadline;
+use crate::protocols::hints::{Port, hint, is_http};
+use crate::protocols::{MAX_MESSAGE_BYTES, Ports, READ_BUFFER_BYTES, seconds, too_long};
 use crate::server::{Meaning, Message, Reader};
 
 /// Reads the lines of one connection.
 pub struct TextReader<'a> {
-    input: BufReader<&'a TcpStream>,
+    input: BufReader<Deadline<'a>>,
     ports: &'a Ports,
     is_first_line: bool,
+    /// The part of the first line that has been read ahead, to see whether it gets finished.
+    start: Vec<u8>,
     /// Whether the rest of a line that was too long is still unread.
     must_skip_a_line: bool,
 }
 
 impl<'a> TextReader<'a> {
     pub fn new(socket: &'a TcpStream, ports: &'a Ports) -> TextReader<'a> {
-        let input = BufReader::with_capacity(READ_BUFFER_BYTES, socket);
-        TextReader { input, ports, is_first_line: true, must_skip_a_line: false }
+        let input = BufReader::with_capacity(READ_BUFFER_BYTES, Deadline::none(socket));
+        TextReader { input, ports, is_first_line: true, start: Vec::new(), must_skip_a_line: false }
     }
 
-    fn send_browser_to_web_port(&self) -> io::Result<Meaning> {
-        let host = canonical(self.input.get_ref().local_addr()?).ip();
-        let web = SocketAddr::new(host, self.ports.web.port());
-        let hint = format!("This port is for terminals. Open http://{web}/ instead.");
-        Ok(Meaning::Close(Response::error("400 Bad Request", &hint).to_bytes()))
+    /// If the cause is a well-known mistake, the refusal shows the bytes and names that instead.
+    fn explain(&self, line: &[u8], refusal: Refusal) -> Refusal {
+        let Some(hint) = hint(line, Port::Text, self.ports) else { return refusal };
+        refusal.code.because(format!("{} is not a valid line. {hint}", quoted(line)))
     }
 }
 
@@ -42,13 +44,28 @@ impl Reader for TextReader<'_> {
         if std::mem::take(&mut self.must_skip_a_line) {
             self.input.skip_until(b'\n')?;
         }
-        let is_first_line = std::mem::take(&mut self.is_first_line);
-        let (meaning, line) = match read_line(&mut self.input)? {
-            Line::Whole(line) | Line::TooLong(line) if is_first_line && is_http(&line) => {
-                (self.send_browser_to_web_port()?, line)
+        if self.is_first_line
+            && self.start.is_empty()
+            && let Some(help) =
+                first_line::read_start(&mut self.input, &mut self.start, self.ports)?
+        {
+            return Ok(Some(Message::new(self.start.clone(), Meaning::Invalid(help))));
+        }
+        let (start, is_first_line) =
+            (std::mem::take(&mut self.start), std::mem::take(&mut self.is_first_line));
+        let (meaning, line) = match read_line(&mut start.chain(&mut self.input))? {
+            Line::Whole(line) | Line::TooLong(line)
+                if is_first_line && line.len() > 4 && is_http(&line) =>
+            {
+                (
+                    Meaning::Close(first_line::send_to_web_port(self.input.get_ref(), self.ports)?),
+                    line,
+                )
             }
             Line::Whole(line) if line.trim_ascii().is_empty() => (Meaning::Ignored, line),
-            Line::Whole(line) => (decode(&line).into(), line),
+            Line::Whole(line) => {
+                (decode(&line).map_err(|refusal| self.explain(&line, refusal)).into(), line)
+            }
             Line::TooLong(start) => {
                 self.must_skip_a_line = true;
                 (Meaning::Invalid(too_long("line")), start)
@@ -103,8 +120,11 @@ pub fn read_line(input: &mut impl BufRead) -> io::Result<Line> {
 /// Students debug their clients with the refusals made here, so each says what to send instead.
 pub fn decode(line: &[u8]) -> Result<Request, Refusal> {
     let line = str::from_utf8(line).map_err(|error| {
-        let place = error.valid_up_to() + 1;
-        Malformed.because(format!("Byte {place} of the line is not valid UTF-8. Send UTF-8."))
+        let (place, bad) = (error.valid_up_to() + 1, &line[error.valid_up_to()..]);
+        let bytes = quoted(&bad[..error.error_len().unwrap_or(bad.len())]);
+        Malformed.because(format!(
+            "Byte {place} of the line is not valid UTF-8. Send UTF-8, not {bytes}."
+        ))
     })?;
     let (code, rest) = split_code(line);
     parse(code, rest).map_err(|refusal| {
@@ -126,12 +146,6 @@ pub fn split_code(line: &str) -> (&str, Option<&str>) {
     }
 }
 
-/// Whether a connection's first line comes from a browser that has the wrong port.
-fn is_http(line: &[u8]) -> bool {
-    let methods = ["GET /", "HEAD /", "POST /", "PUT /", "PATCH /", "DELETE /", "OPTIONS /"];
-    methods.iter().any(|method| line.starts_with(method.as_bytes()))
-}
-
 fn parse(code: &str, rest: Option<&str>) -> Result<Request, Refusal> {
     let fields = |syntax| Fields { code, syntax, rest };
     Ok(match code {
@@ -146,14 +160,11 @@ fn parse(code: &str, rest: Option<&str>) -> Result<Request, Refusal> {
             Request::Whisper { to: to.into(), text: text.into() }
         }
         CREATE_LOBBY => Request::CreateLobby { name: rest.unwrap_or_default().into() },
-        JOIN_LOBBY => {
-            let fields = fields("id");
-            Request::JoinLobby { lobby: fields.number(fields.one()?)? }
-        }
+        JOIN_LOBBY => Request::JoinLobby { lobby: fields("id").one_number()? },
         LEAVE_LOBBY => Request::LeaveLobby { lobby: None },
         LIST_LOBBIES => Request::ListLobbies,
         LIST_PLAYERS => Request::ListPlayers,
-        START_GAME => Request::StartGame { lobby: None },
+        START_GAME => Request::StartGame { lobby: None, wait_for_ready: false },
         LIST_GAMES => Request::ListGames,
         VOTE => {
             let fields = fields("position$vote");
@@ -167,6 +178,24 @@ fn parse(code: &str, rest: Option<&str>) -> Result<Request, Refusal> {
         RESUME => Request::Resume { token: Secret::from_hex(fields("token").one()?.trim())? },
         CHAT_HISTORY => Request::ChatHistory { lobby: None },
         HIGH_SCORES => Request::HighScores,
+        READY => Request::Ready,
+        WATCH => Request::WatchLobby { lobby: fields("id").one_number()? },
+        REMOVE_MEMBER => {
+            Request::Administer(LobbyChange::Remove { name: fields("name").one()?.into() })
+        }
+        MAKE_ADMIN => {
+            Request::Administer(LobbyChange::MakeAdmin { name: fields("name").one()?.into() })
+        }
+        RENAME_LOBBY => {
+            Request::Administer(LobbyChange::Rename { name: fields("name").one()?.into() })
+        }
+        LOCK_LOBBY | UNLOCK_LOBBY => Request::Administer(LobbyChange::Lock(code == LOCK_LOBBY)),
+        SET_TIMES => {
+            let fields = fields("night$day");
+            let (night, day) = fields.two()?;
+            let (night, day) = (seconds(fields.number(night)?)?, seconds(fields.number(day)?)?);
+            Request::Administer(LobbyChange::Times { night, day })
+        }
         _ => {
             return Err(UnknownCommand.because(format!(
                 "Unknown code {}. Start the line with a client's five-letter code, \
@@ -186,7 +215,14 @@ struct Fields<'a> {
 
 impl<'a> Fields<'a> {
     fn one(&self) -> Result<&'a str, Refusal> {
-        self.rest.ok_or_else(|| self.refuse("A field is missing"))
+        self.rest.ok_or_else(|| {
+            let refusal = self.refuse("A field is missing");
+            Malformed.because(refusal.reason + " In a shell, use single quotes, or the $ is lost.")
+        })
+    }
+
+    fn one_number<N: FromStr>(&self) -> Result<N, Refusal> {
+        self.number(self.one()?)
     }
 
     fn two(&self) -> Result<(&'a str, &'a str), Refusal> {

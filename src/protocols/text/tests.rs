@@ -24,7 +24,7 @@ fn requests() -> Vec<(&'static str, Request)> {
         ("LEAVL\r\n", Request::LeaveLobby { lobby: None }),
         ("LISTL$\n", Request::ListLobbies),
         ("LISTP\n", Request::ListPlayers),
-        ("STGAM\n", Request::StartGame { lobby: None }),
+        ("STGAM\n", Request::StartGame { lobby: None, wait_for_ready: false }),
         ("LISTG\n", Request::ListGames),
         ("CVOTE$1$4\n", Request::Vote { own_seat: Some(1), target: 4 }),
         ("CPING\n", Request::Ping),
@@ -97,18 +97,26 @@ fn events_encode_to_lines() {
     let mut waiting = human_by_day();
     waiting.view.choices.clear();
     let backlog = vec![chat("seen", Scope::All), chat("missed", Scope::All)];
-    let score = Score { name: "Anna".into(), games: 5, wins: 3, original_ghost_wins: 1 };
+    let score = Score { rank: 1, name: "Anna".into(), games: 5, wins: 3, original_ghost_wins: 1 };
     let table = [
         (said(Scope::All), "CHATM$Anna: 5$: hi\n"),
-        (said(Scope::Whisper { to: "Ben".into() }), "CHATM$Anna whispers: 5$: hi\n"),
-        (said(Scope::Whispered { to: "Ben".into() }), "CHATM$You whispered to Ben: 5$: hi\n"),
+        (said(whisper(false)), "CHATM$Anna whispers: 5$: hi\n"),
+        (said(whisper(true)), "CHATM$You whispered to Ben: 5$: hi\n"),
         (Event::Backlog { chats: backlog, missed: 1 }, "CHATM$Anna: missed\n"),
-        (Event::Notice { topic: Topic::Game, text: "Hush".into() }, "CONSM$Hush\n"),
+        (notice(Topic::Game, "Hush"), "CONSM$Hush\n"),
         (
             ErrorCode::NotInLobby.because("No.").into(),
             "CONSM$Error: No. Send JOINL$id or CRTLB first.\n",
         ),
-        (Event::Welcome { name: "Anna".into(), token: Some(SECRET) }, "CHNAM$Anna\n"),
+        (
+            Event::Welcome {
+                name: granted("Anna"),
+                token: Some(SECRET),
+                run: "1a2b".into(),
+                player: 1,
+            },
+            "CHNAM$Anna\n",
+        ),
         (Event::Token(SECRET), &format!("TOKEN${SECRET_HEX}\n")),
         (Event::Ping, "SPING\n"),
         (Event::Pong, "PINGB\n"),

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::code::*;
-use crate::game::{Phase, Role, SEATS, Winner};
+use crate::game::{Phase, Role, SEATS, Seat, Winner};
 use crate::message::{
     Chat, CloseReason, ErrorCode, Event, FinishedGame, LobbyInfo, Member, RunningGame, Scope,
     Score, SeatView,
@@ -12,15 +12,18 @@ use crate::message::{
 pub fn encode(event: &Event) -> Vec<u8> {
     let text = match event {
         Event::Chat(chat) => chat_line(chat),
-        Event::Notice { text, .. } => announcement(text),
+        Event::Notice(notice) => announcement(&notice.text),
         Event::Refused { refusal, .. } => {
             announcement(&format!("Error: {}{}", refusal.reason, advice(refusal.code)))
         }
-        Event::Welcome { name, .. } | Event::Renamed { name } => format!("{YOUR_NAME}${name}\n"),
+        Event::Welcome { name, .. } | Event::Renamed(name) => {
+            format!("{YOUR_NAME}${}\n", name.name)
+        }
         Event::Token(token) => format!("{TOKEN}${}\n", token.to_hex()),
         Event::Ping => format!("{SERVER_PING}\n"),
         Event::Pong => format!("{PING_BACK}\n"),
         Event::Prompt(seat) => prompt(seat),
+        Event::Watched(game) => announcement(&train(&game.names, |seat| game.view.role_of(seat))),
         Event::Lobbies { lobbies, outside } => announcements(lobby_list(lobbies, outside)),
         Event::Members { lobby, .. } => {
             announcement(&format!("Players in lobby nr. {}:", lobby.id))
@@ -29,14 +32,17 @@ pub fn encode(event: &Event) -> Vec<u8> {
         Event::ChatHistory(chats) if chats.is_empty() => {
             announcement("Nothing has been said in this lobby yet.")
         }
-        Event::ChatHistory(chats) => chats.iter().map(chat_line).collect(),
+        Event::ChatHistory(chats) => chats.iter().map(|chat| chat_line(chat)).collect(),
         Event::Backlog { chats, missed } => {
-            chats[chats.len() - missed..].iter().map(chat_line).collect()
+            chats[chats.len() - missed..].iter().map(|chat| chat_line(chat)).collect()
         }
         Event::Games { running, finished } => game_list(running, finished),
         Event::HighScores(scores) => score_list(scores),
         Event::Goodbye(reason) => goodbye(*reason),
         Event::Done
+        | Event::Confirmed(_)
+        | Event::Messages { .. }
+        | Event::Report(_)
         | Event::Reserved(_)
         | Event::YourLobby(_)
         | Event::LobbyChanged(_)
@@ -55,10 +61,10 @@ fn announcements(lines: Vec<String>) -> String {
     lines.iter().map(|line| announcement(line)).collect()
 }
 
-fn chat_line(Chat { from, text, scope }: &Chat) -> String {
+fn chat_line(Chat { from, text, scope, .. }: &Chat) -> String {
     match scope {
-        Scope::Whisper { .. } => format!("{CHAT_LINE}${from} whispers: {text}\n"),
-        Scope::Whispered { to } => format!("{CHAT_LINE}$You whispered to {to}: {text}\n"),
+        Scope::Whisper { is_copy: false, .. } => format!("{CHAT_LINE}${from} whispers: {text}\n"),
+        Scope::Whisper { to, .. } => format!("{CHAT_LINE}$You whispered to {to}: {text}\n"),
         _ => format!("{CHAT_LINE}${from}: {text}\n"),
     }
 }
@@ -69,7 +75,7 @@ fn advice(code: ErrorCode) -> String {
         ErrorCode::NotLoggedIn => format!(" Send {LOGIN}$name first."),
         ErrorCode::NoSuchLobby => format!(" Send {LIST_LOBBIES} to see the lobbies."),
         ErrorCode::LobbyFull => format!(" Send {CREATE_LOBBY} to make another."),
-        ErrorCode::AlreadyInLobby => format!(" Send {LEAVE_LOBBY} first."),
+        ErrorCode::AlreadyInLobby | ErrorCode::Watching => format!(" Send {LEAVE_LOBBY} first."),
         ErrorCode::NotInLobby => format!(" Send {JOIN_LOBBY}$id or {CREATE_LOBBY} first."),
         ErrorCode::NoSuchPlayer => format!(" Send {LIST_LOBBIES} to see who is here."),
         ErrorCode::BadToken => format!(" Send {LOGIN}$name to start afresh."),
@@ -80,15 +86,15 @@ fn advice(code: ErrorCode) -> String {
 fn goodbye(reason: CloseReason) -> String {
     let explanation = reason.explanation().map(announcement).unwrap_or_default();
     match reason {
-        // The confirmation would tell a client not to come back, and this one may resume.
-        CloseReason::Silent => explanation,
+        // The confirmation would tell a client not to come back, and these may.
+        CloseReason::Silent | CloseReason::NoLogin => explanation,
         _ => format!("{explanation}{QUIT_CONFIRMED}\n"),
     }
 }
 
 fn prompt(seat: &SeatView) -> String {
     let view = &seat.view;
-    let train = train(std::array::from_fn(|n| (seat.names[n].as_str(), view.role_of(n))));
+    let train = train(&seat.names, |seat| view.role_of(seat));
     match view.phase {
         _ if view.choices.is_empty() => announcement(&train),
         Phase::Night => format!("{GHOST_VOTE_REQUEST}${}${train}\n", view.seat),
@@ -97,9 +103,9 @@ fn prompt(seat: &SeatView) -> String {
 }
 
 /// `| Anna: 0 || Ben(ghost): 1 || ... |`, from each seat's name and known role.
-fn train(seats: [(&str, Option<Role>); SEATS]) -> String {
-    let entry = |(seat, (name, role))| {
-        let mark = match role {
+fn train(names: &[String; SEATS], role_of: impl Fn(Seat) -> Option<Role>) -> String {
+    let entry = |(seat, name)| {
+        let mark = match role_of(seat) {
             Some(Role::Ghost) => "(ghost)",
             Some(Role::OriginalGhost) => "(original ghost)",
             Some(Role::KickedOff) => "(kicked off)",
@@ -107,7 +113,7 @@ fn train(seats: [(&str, Option<Role>); SEATS]) -> String {
         };
         format!("| {name}{mark}: {seat} |")
     };
-    seats.into_iter().enumerate().map(entry).collect()
+    names.iter().enumerate().map(entry).collect()
 }
 
 pub fn lobby_list(lobbies: &[LobbyInfo], outside: &[String]) -> Vec<String> {
@@ -116,10 +122,11 @@ pub fn lobby_list(lobbies: &[LobbyInfo], outside: &[String]) -> Vec<String> {
         lines.push("There are no lobbies yet.".into());
     }
     for lobby in lobbies {
-        let is_closed = lobby.is_playing || lobby.members.len() == SEATS;
+        let is_closed = lobby.game.is_some() || lobby.is_locked || lobby.members.len() == SEATS;
         let state = if is_closed { "closed" } else { "open" };
         lines.push(format!("Lobby nr. {}: ({state}) {}", lobby.id, lobby.name));
         lines.extend(member_list(lobby));
+        lines.extend(lobby.watcher_line().map(|line| format!("  {line}")));
     }
     lines.push(match outside {
         [] => "Nobody is outside a lobby.".into(),
@@ -160,7 +167,7 @@ fn score_list(scores: &[Score]) -> String {
     if scores.is_empty() {
         list += &announcement("  Nobody has finished a game yet.");
     }
-    for (rank, Score { name, games, wins, original_ghost_wins }) in (1..).zip(scores) {
+    for (rank, Score { name, games, wins, original_ghost_wins, .. }) in (1..).zip(scores) {
         list += &announcement(&format!(
             "  {rank}. {name}: won {wins} of {games}, {original_ghost_wins} as the original ghost"
         ));

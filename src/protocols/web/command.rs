@@ -15,6 +15,16 @@ pub const START_GAME: &str = "startGame";
 pub const VOTE: &str = "vote";
 pub const PING: &str = "ping";
 pub const QUIT: &str = "quit";
+pub const READY: &str = "ready";
+pub const LIST_MESSAGES: &str = "listMessages";
+pub const WATCH_LOBBY: &str = "watchLobby";
+pub const FOLLOW_LOBBY: &str = "followLobby";
+pub const REMOVE_MEMBER: &str = "removeMember";
+pub const MAKE_ADMIN: &str = "makeAdmin";
+pub const RENAME_LOBBY: &str = "renameLobby";
+pub const LOCK_LOBBY: &str = "lockLobby";
+pub const SET_TIMES: &str = "setTimes";
+pub const TEACH: &str = "teach";
 
 // From both sides.
 pub const CHAT: &str = "chat";
@@ -34,3 +44,6 @@ pub const GAMES: &str = "games";
 pub const PONG: &str = "pong";
 pub const ERROR: &str = "error";
 pub const BYE: &str = "bye";
+pub const DONE: &str = "done";
+pub const MESSAGES: &str = "messages";
+pub const CONNECTIONS: &str = "connections";

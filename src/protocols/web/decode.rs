@@ -1,12 +1,16 @@
 //! From an envelope to a [`Request`].
 
+use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use super::command::*;
 use crate::message::ErrorCode::{Malformed, UnknownCommand, Unsupported};
 use crate::message::sanitize::{cut, one_line, quoted};
-use crate::message::{Label, Refusal, Request, Secret};
+use crate::message::{Label, LobbyChange, Refusal, Request, Secret, teacher};
+use crate::protocols::seconds;
+
+const MAX_REFERENCE_BYTES: usize = 32;
 
 pub fn decode(json: &str) -> (Label, Result<Request, Refusal>) {
     let envelope: Value = match serde_json::from_str(json) {
@@ -22,8 +26,26 @@ pub fn decode(json: &str) -> (Label, Result<Request, Refusal>) {
         let reason = r#"A message is an object with a string "cmd", such as {"cmd": "ping"}."#;
         return (Label::default(), Err(Malformed.because(reason)));
     };
-    let request = check_type(&envelope["cmdType"]).and_then(|()| parse(command, &envelope["data"]));
-    (Label { command: Some(one_line(cut(command, 64))), ..Label::default() }, request)
+    let reference = envelope["ref"].as_str().filter(|text| text.len() <= MAX_REFERENCE_BYTES);
+    let data = &envelope["data"];
+    let mut label = Label {
+        command: Some(one_line(cut(command, 64))),
+        needs_answer: reference.is_some(),
+        reference: reference.map(String::from),
+        ..Label::default()
+    };
+    // A field that is not known is ignored, and these were unknown to the first clients.
+    match command {
+        CHAT if data["scope"] == "lobby" => {
+            label.only_in_lobby =
+                data.get("lobby").and_then(|lobby| Deserialize::deserialize(lobby).ok());
+        }
+        VOTE | READY => {
+            label.only_in_turn = field(data, "game", "").ok().zip(field(data, "turn", "").ok())
+        }
+        _ => {}
+    }
+    (label, check_type(&envelope["cmdType"]).and_then(|()| parse(command, data)))
 }
 
 fn check_type(cmd_type: &Value) -> Result<(), Refusal> {
@@ -49,6 +71,9 @@ fn parse(command: &str, data: &Value) -> Result<Request, Refusal> {
             text: string("text")?,
             audience: field(data, "scope", r#""all" or "lobby""#)?,
         },
+        WHISPER if let Some(player) = data["player"].as_u64() => {
+            Request::WhisperToPlayer { player, text: string("text")? }
+        }
         WHISPER => Request::Whisper { to: string("to")?, text: string("text")? },
         CREATE_LOBBY => {
             let name: Option<String> = field(data, "name", "a string, or left out")?;
@@ -59,11 +84,34 @@ fn parse(command: &str, data: &Value) -> Result<Request, Refusal> {
         LIST_LOBBIES => Request::ListLobbies,
         LIST_PLAYERS => Request::ListPlayers,
         LIST_GAMES => Request::ListGames,
-        START_GAME => Request::StartGame { lobby: None },
+        START_GAME => {
+            Request::StartGame { lobby: None, wait_for_ready: data["waitForReady"] == true }
+        }
         VOTE => Request::Vote { own_seat: None, target: field(data, "seat", "a seat's number")? },
         HIGH_SCORES => Request::HighScores,
         PING => Request::Ping,
         QUIT => Request::Quit,
+        READY => Request::Ready,
+        LIST_MESSAGES => Request::ListMessages,
+        WATCH_LOBBY => Request::WatchLobby { lobby: field(data, "id", "a lobby's number")? },
+        FOLLOW_LOBBY => {
+            Request::FollowOnBoard { lobby: field(data, "id", "a lobby's number, or null")? }
+        }
+        REMOVE_MEMBER => Request::Administer(LobbyChange::Remove { name: string("name")? }),
+        MAKE_ADMIN => Request::Administer(LobbyChange::MakeAdmin { name: string("name")? }),
+        RENAME_LOBBY => Request::Administer(LobbyChange::Rename { name: string("name")? }),
+        LOCK_LOBBY => {
+            Request::Administer(LobbyChange::Lock(field(data, "locked", "true or false")?))
+        }
+        SET_TIMES => {
+            let time = |name| seconds(field(data, name, "a number of seconds")?);
+            Request::Administer(LobbyChange::Times { night: time("night")?, day: time("day")? })
+        }
+        TEACH => Request::Teach(teacher::Request {
+            key: string("key")?,
+            command: field(data, "command", "a string, or left out")?,
+            follow: field(data, "follow", "a connection's number, or left out")?,
+        }),
         _ => return Err(UnknownCommand.because(format!("Unknown command {}.", quoted(command)))),
     })
 }

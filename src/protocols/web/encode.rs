@@ -10,42 +10,59 @@ use tungstenite::protocol::frame::coding::{CloseCode, Data, OpCode};
 use tungstenite::protocol::frame::{Frame, FrameHeader};
 
 use super::command::*;
-use crate::game::{Knowledge, SEATS};
+use super::objects::{self, array};
 use crate::message::sanitize::escaped;
-use crate::message::{CloseReason, Event, FinishedGame, LobbyInfo, SeatView, Secret};
+use crate::message::{CloseReason, Event, GrantedName, Secret};
 
 /// The `cmdType` of everything that the server sends.
 const NET: u8 = 1;
 
 pub fn encode(event: &Event) -> Vec<u8> {
     match event {
-        Event::Chat(chat) => envelope(CHAT, json!(chat)),
-        Event::Notice { topic, text } => envelope(NOTICE, json!({"text": text, "topic": topic})),
-        Event::Refused { refusal, label } => envelope(
-            ERROR,
-            json!({"code": refusal.code, "reason": refusal.reason, "cmd": label.command}),
-        ),
-        Event::Welcome { name, token } => {
-            envelope(WELCOME, json!({"name": name, "token": token.map(Secret::to_hex)}))
+        Event::Chat(chat) => envelope(CHAT, json!(chat.as_ref())),
+        Event::Notice(notice) => envelope(NOTICE, json!(notice)),
+        Event::Confirmed(reference) => envelope(DONE, json!({"ref": reference})),
+        Event::Refused { refusal, label } => {
+            let mut error =
+                json!({"code": refusal.code, "reason": refusal.reason, "cmd": label.command});
+            if let Some(reference) = &label.reference {
+                error["ref"] = json!(reference);
+            }
+            envelope(ERROR, error)
         }
-        Event::Renamed { name } => envelope(RENAMED, json!({"name": name})),
+        Event::Welcome { name: GrantedName { name, note }, token, run, player } => {
+            let token = token.map(Secret::to_hex);
+            envelope(
+                WELCOME,
+                json!({"name": name, "note": note, "token": token, "run": run, "player": player}),
+            )
+        }
+        Event::Renamed(name) => envelope(RENAMED, json!(name)),
+        Event::Messages { chats, notices } => {
+            envelope(MESSAGES, json!({"chats": array(chats), "notices": notices}))
+        }
+        Event::Report(report) => {
+            let mut data = json!(report);
+            data["lobbies"] = report.lobbies.iter().map(objects::lobby_with_game).collect();
+            envelope(CONNECTIONS, data)
+        }
         Event::Lobbies { lobbies, outside } => {
-            let lobbies: Value = lobbies.iter().map(lobby_data).collect();
+            let lobbies: Value = lobbies.iter().map(objects::lobby).collect();
             envelope(LOBBIES, json!({"lobbies": lobbies, "outside": outside}))
         }
         Event::Members { lobby, .. } | Event::YourLobby(Some(lobby)) => {
-            envelope(LOBBY, lobby_data(lobby))
+            envelope(LOBBY, objects::lobby(lobby))
         }
         Event::YourLobby(None) => envelope(LOBBY, Value::Null),
-        Event::LobbyChanged(lobby) => envelope(LOBBY_CHANGED, lobby_data(lobby)),
+        Event::LobbyChanged(lobby) => envelope(LOBBY_CHANGED, objects::lobby(lobby)),
         Event::LobbyClosed(id) => envelope(LOBBY_CLOSED, json!({"id": id})),
         Event::Backlog { chats, .. } | Event::ChatHistory(chats) => {
-            envelope(CHATS, json!({"chats": chats}))
+            envelope(CHATS, json!({"chats": array(chats)}))
         }
-        Event::Game(seat) => envelope(GAME, game_data(seat)),
+        Event::Game(seat) => envelope(GAME, objects::game(seat)),
+        Event::Watched(game) => envelope(GAME, objects::watched_game(game)),
         Event::Games { running, finished } => {
-            let finished: Vec<&FinishedGame> = finished.iter().map(AsRef::as_ref).collect();
-            envelope(GAMES, json!({"running": running, "finished": finished}))
+            envelope(GAMES, json!({"running": running, "finished": array(finished)}))
         }
         Event::HighScores(scores) => envelope(HIGH_SCORES, json!({"scores": scores})),
         Event::Pong => envelope(PONG, Value::Null),
@@ -92,40 +109,4 @@ fn to_bytes(frame: Frame) -> Vec<u8> {
     let mut bytes = Vec::new();
     frame.format(&mut bytes).expect("writing to a Vec cannot fail");
     bytes
-}
-
-fn lobby_data(lobby: &LobbyInfo) -> Value {
-    json!({
-        "id": lobby.id,
-        "name": lobby.name,
-        "state": if lobby.is_playing { "playing" } else { "open" },
-        "admin": lobby.members.iter().find(|member| member.is_admin).map(|admin| &admin.name),
-        "players": lobby.members,
-    })
-}
-
-fn game_data(seat: &SeatView) -> Value {
-    let view = &seat.view;
-    let passenger =
-        |n: usize| json!({"name": seat.names[n], "npc": seat.npcs[n], "role": view.role_of(n)});
-    let nights = match &view.knowledge {
-        Knowledge::Everything { nights, .. } => Some(nights),
-        _ => None,
-    };
-    json!({
-        "id": seat.game,
-        "turn": view.turn,
-        "phase": view.phase,
-        "seat": view.seat,
-        "role": view.own_role(),
-        "heardNoise": view.heard_noise_last_night(),
-        "choices": view.choices,
-        "vote": view.vote,
-        "secondsLeft": seat.seconds_left(),
-        "seats": (0..SEATS).map(passenger).collect::<Value>(),
-        "winner": view.winner(),
-        "noise": view.noise,
-        "days": view.days,
-        "nights": nights,
-    })
 }

@@ -2,23 +2,27 @@
 
 use std::io::{self, ErrorKind, Read, Write};
 use std::net::{Shutdown, TcpStream};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use tungstenite::handshake::server::Request;
 
-use crate::protocols::MAX_MESSAGE_BYTES;
+use crate::message::sanitize::quoted;
+use crate::protocols::Ports;
+use crate::protocols::deadline::Deadline;
+use crate::protocols::hints::{Port, hint};
 use crate::protocols::http_response::Response;
 
 const REQUEST_TIME: Duration = Duration::from_secs(10);
 const CLOSING_TIME: Duration = Duration::from_secs(1);
-const MAX_HEAD_BYTES: usize = MAX_MESSAGE_BYTES;
+/// A browser also sends the cookies that other programs on the same host have set.
+const MAX_HEAD_BYTES: usize = 32 * 1024;
 const MAX_HEADERS: usize = 100;
 
 /// A request and the bytes that came after it, or else the response that refuses it.
 type Parsed = Result<(Request, Vec<u8>), Response>;
 
-pub fn read_request(socket: &TcpStream) -> io::Result<Parsed> {
-    let mut input = Deadline { socket, at: Instant::now() + REQUEST_TIME };
+pub fn read_request(socket: &TcpStream, ports: &Ports) -> io::Result<Parsed> {
+    let mut input = Deadline::after(REQUEST_TIME, socket);
     let mut received = Vec::new();
     loop {
         let mut chunk = [0; 1024];
@@ -26,23 +30,24 @@ pub fn read_request(socket: &TcpStream) -> io::Result<Parsed> {
         match input.read(&mut chunk[..room]) {
             Ok(0) => return Err(ErrorKind::UnexpectedEof.into()),
             Ok(count) => received.extend_from_slice(&chunk[..count]),
-            Err(error) if matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::TimedOut) => {
+            Err(error) if error.kind() == ErrorKind::TimedOut => {
                 let reason = "The request took more than 10 seconds.";
                 return Ok(Err(Response::error("408 Request Timeout", reason)));
             }
             Err(error) => return Err(error),
         }
-        if let Some(parsed) = parse(&received) {
-            socket.set_read_timeout(None)?;
+        if let Some(parsed) = parse(&received, ports) {
             return Ok(parsed);
         }
     }
 }
 
 /// `None` while the head is incomplete.
-fn parse(received: &[u8]) -> Option<Parsed> {
+fn parse(received: &[u8], ports: &Ports) -> Option<Parsed> {
     let not_http = |error: &dyn std::error::Error| {
-        Response::error("400 Bad Request", &format!("This is not HTTP: {error}."))
+        let cause =
+            hint(received, Port::Web, ports).unwrap_or_else(|| format!("The fault: {error}."));
+        Response::error("400 Bad Request", &format!("{} is not HTTP. {cause}", quoted(received)))
     };
     let mut headers = vec![httparse::EMPTY_HEADER; MAX_HEADERS];
     let mut head = httparse::Request::new(&mut headers);
@@ -50,7 +55,7 @@ fn parse(received: &[u8]) -> Option<Parsed> {
         Ok(httparse::Status::Complete(length)) => length,
         Ok(httparse::Status::Partial) if received.len() < MAX_HEAD_BYTES => return None,
         Ok(httparse::Status::Partial) | Err(httparse::Error::TooManyHeaders) => {
-            let reason = "The head is too long. Send at most 8 KiB and 100 headers.";
+            let reason = "The head is too long. Send at most 32 KiB and 100 headers.";
             return Some(Err(Response::error("431 Request Header Fields Too Large", reason)));
         }
         Err(error) => return Some(Err(not_http(&error))),
@@ -73,20 +78,6 @@ pub fn send_and_close(mut socket: &TcpStream, response: &[u8]) -> io::Result<()>
     socket.write_all(response)?;
     socket.shutdown(Shutdown::Write)?;
     // Closing with unread input would reset the connection before the response is read.
-    io::copy(&mut Deadline { socket, at: Instant::now() + CLOSING_TIME }, &mut io::sink())?;
+    io::copy(&mut Deadline::after(CLOSING_TIME, socket), &mut io::sink())?;
     Ok(())
-}
-
-/// Reads until a point in time. With a timeout for each read, a byte a second could go on for ever.
-struct Deadline<'a> {
-    socket: &'a TcpStream,
-    at: Instant,
-}
-
-impl Read for Deadline<'_> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let left = self.at.checked_duration_since(Instant::now()).filter(|left| !left.is_zero());
-        self.socket.set_read_timeout(Some(left.ok_or(ErrorKind::TimedOut)?))?;
-        self.socket.read(buffer)
-    }
 }

@@ -1,42 +1,49 @@
 //! The web protocol: a JSON envelope in each WebSocket text frame. The same port serves the
 //! browser client over HTTP. Part 2 of PROTOCOL.txt describes it.
 
+mod api;
 mod assets;
 mod command;
 mod decode;
 mod encode;
 mod handshake;
 mod http;
+mod objects;
+mod origin;
 mod reader;
 #[cfg(test)]
 mod tests;
 
 use std::io::{self, Write};
-use std::net::TcpStream;
+use std::net::{IpAddr, TcpStream};
 use std::sync::Arc;
 
 use tungstenite::handshake::server::Request;
 
+use super::Ports;
 use super::http_response::Response;
 use crate::message::sanitize::{cut, escaped, one_line};
 use crate::message::{Event, Refusal};
+use crate::server::ports::canonical;
 use crate::server::trace::Direction;
 use crate::server::{Protocol, Reader, SharedRegistry};
 use reader::WebReader;
 
 pub struct Web {
+    ports: Ports,
     allowed_origins: Vec<String>,
     registry: Arc<SharedRegistry>,
 }
 
 impl Web {
-    pub fn new(allowed_origins: Vec<String>, registry: &Arc<SharedRegistry>) -> Web {
-        Web { allowed_origins, registry: Arc::clone(registry) }
+    pub fn new(ports: Ports, allowed_origins: Vec<String>, registry: &Arc<SharedRegistry>) -> Web {
+        Web { ports, allowed_origins, registry: Arc::clone(registry) }
     }
 
     fn upgrade(&self, request: &Request) -> Result<String, Response> {
         let accepted = handshake::accept(request)?;
-        let Some(origin) = handshake::forbidden_origin(request, &self.allowed_origins) else {
+        self.registry.check_room().map_err(unavailable)?;
+        let Some(origin) = origin::forbidden(request, &self.allowed_origins) else {
             return Ok(accepted);
         };
         let origin = one_line(cut(&origin, 100));
@@ -45,11 +52,14 @@ impl Web {
         Err(Response::error("403 Forbidden", &reason))
     }
 
-    fn download(&self, request: &Request) -> Vec<u8> {
-        let response = match assets::find(request.uri().path()) {
-            Some((content_type, body)) => Response::ok(content_type, body),
-            None => Response::error("404 Not Found", "There is no such file."),
+    fn download(&self, request: &Request, client: IpAddr) -> Vec<u8> {
+        let path = request.uri().path();
+        let found = match path.strip_prefix("/api/") {
+            Some(route) => api::respond(route, request, client, &self.ports, &self.registry),
+            None => assets::find(path).map(|(content_type, body)| Response::ok(content_type, body)),
         };
+        let response =
+            found.unwrap_or_else(|| Response::error("404 Not Found", "There is no such file."));
         // Any origin may load the files, so that a student's page can import NetMgr.
         let response = response.with_header("Access-Control-Allow-Origin: *");
         match request.method().as_str() {
@@ -68,8 +78,10 @@ impl Protocol for Web {
     }
 
     fn open<'a>(&'a self, mut socket: &'a TcpStream) -> io::Result<Option<Box<dyn Reader + 'a>>> {
-        let response = match http::read_request(socket)? {
-            Ok((request, _)) if !handshake::is_upgrade(&request) => self.download(&request),
+        let response = match http::read_request(socket, &self.ports)? {
+            Ok((request, _)) if !handshake::is_upgrade(&request) => {
+                self.download(&request, canonical(socket.peer_addr()?).ip())
+            }
             Ok((request, early_bytes)) => match self.upgrade(&request) {
                 Ok(accepted) => {
                     socket.write_all(accepted.as_bytes())?;
@@ -94,11 +106,15 @@ impl Protocol for Web {
     }
 
     fn refuse_connection(&self, refusal: Refusal) -> Vec<u8> {
-        Response::error("503 Service Unavailable", &refusal.reason).to_bytes()
+        unavailable(refusal).to_bytes()
     }
 
     /// Only browsers show a live lobby list, so only they subscribe.
     fn has_live_lobby_list(&self) -> bool {
         true
     }
+}
+
+fn unavailable(refusal: Refusal) -> Response {
+    Response::error("503 Service Unavailable", &refusal.reason)
 }

@@ -8,6 +8,7 @@ use tungstenite::protocol::frame::coding::CloseCode;
 use tungstenite::protocol::{Role, WebSocketConfig};
 use tungstenite::{Error, WebSocket};
 
+use super::command::TEACH;
 use super::decode::decode;
 use super::encode::{close_frame, encode, pong_frame};
 use crate::message::ErrorCode::Malformed;
@@ -46,7 +47,9 @@ impl Reader for WebReader<'_> {
         Ok(Some(match self.ready.take().unwrap_or_else(|| self.input.read()) {
             Ok(Text(json)) => {
                 let (label, request) = decode(&json);
-                Message { bytes: json.as_bytes().into(), meaning: request.into(), label }
+                // The teacher's key must reach no trace.
+                let shown = if label.command.as_deref() == Some(TEACH) { "(teach)" } else { &json };
+                Message { bytes: shown.into(), meaning: request.into(), label }
             }
             Ok(Binary(_) | Frame(_)) => {
                 let reason = "This frame is binary. Send JSON in a text frame.";

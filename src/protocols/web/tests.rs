@@ -10,7 +10,7 @@ use super::decode::decode;
 use super::encode::encode;
 use crate::message::ErrorCode::{BadToken, Malformed, UnknownCommand, Unsupported};
 use crate::message::sanitize::is_unsafe;
-use crate::message::{Audience, CloseReason, Event, Label, Request, Scope, Topic};
+use crate::message::{Audience, CloseReason, Event, Label, Request, Topic};
 use crate::samples::*;
 
 fn requests() -> Vec<(&'static str, Request)> {
@@ -38,7 +38,7 @@ fn requests() -> Vec<(&'static str, Request)> {
         (r#"{"cmd":"listLobbies","cmdType":"OTHER"}"#, Request::ListLobbies),
         (r#"{"cmd":"listPlayers","cmdType":2}"#, Request::ListPlayers),
         (r#"{"cmd":"listGames","cmdType":null}"#, Request::ListGames),
-        (r#"{"cmd":"startGame"}"#, Request::StartGame { lobby: None }),
+        (r#"{"cmd":"startGame"}"#, Request::StartGame { lobby: None, wait_for_ready: false }),
         (r#"{"cmd":"vote","data":{"seat":4}}"#, Request::Vote { own_seat: None, target: 4 }),
         (r#"{"cmd":"highScores"}"#, Request::HighScores),
         (r#"{"cmd":"ping"}"#, Request::Ping),
@@ -49,13 +49,19 @@ fn requests() -> Vec<(&'static str, Request)> {
 fn events() -> Vec<(Event, &'static str, Value)> {
     let lobby_data = json!({
         "id": 7, "name": "Sleeper", "state": "open", "admin": "Anna",
-        "players": [{"name": "Anna", "connected": true}, {"name": "Ben", "connected": false}],
+        "players": [
+            {"name": "Anna", "player": 1, "connected": true},
+            {"name": "Ben", "player": 2, "connected": false},
+        ],
+        "watchers": [], "watcherCount": 0, "locked": false,
+        "times": {"night": 30, "day": 60, "min": 5, "maxNight": 30, "maxDay": 60},
     });
     let seat = |name, role: Option<&str>| json!({"name": name, "npc": false, "role": role});
     let game_data = json!({
         "id": 9, "turn": 4, "phase": "day", "seat": 1, "role": "human", "heardNoise": true,
         "choices": [0, 2, 4, 5], "vote": 4, "secondsLeft": 2, "winner": null,
         "noise": [false, true], "days": [{"accused": 3, "verdict": "ghost"}], "nights": null,
+        "victims": [null, null], "ready": false, "needsReady": false, "minSecondsLeft": 0,
         "seats": [
             seat("Anna", None), seat("Ben", Some("human")), seat("Cleo", None),
             seat("Dora", Some("kickedOff")), seat("Emil", None),
@@ -64,19 +70,27 @@ fn events() -> Vec<(Event, &'static str, Value)> {
     });
     vec![
         (
-            Event::Welcome { name: "Anna".into(), token: Some(SECRET) },
+            Event::Welcome {
+                name: granted("Anna"),
+                token: Some(SECRET),
+                run: "1a2b".into(),
+                player: 1,
+            },
             "welcome",
-            json!({"name": "Anna", "token": SECRET_HEX}),
+            json!({"name": "Anna", "token": SECRET_HEX, "note": null, "run": "1a2b", "player": 1}),
         ),
         (
-            Event::Chat(chat("\"hi\\", Scope::Whispered { to: "Ben".into() })),
+            Event::Chat(chat("\"hi\\", whisper(true))),
             "chat",
-            json!({"from": "Anna", "text": "\"hi\\", "scope": "whisper", "to": "Ben"}),
+            json!({
+                "id": 5, "from": "Anna", "player": 1, "text": "\"hi\\",
+                "scope": "whisper", "to": "Ben", "toPlayer": 2,
+            }),
         ),
         (
-            Event::Notice { topic: Topic::Game, text: "Hush".into() },
+            notice(Topic::Game, "Hush"),
             "notice",
-            json!({"text": "Hush", "topic": "game"}),
+            json!({"id": 0, "text": "Hush", "topic": "game", "names": [], "about": null}),
         ),
         (
             Event::Refused {

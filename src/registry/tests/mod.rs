@@ -5,7 +5,7 @@ mod properties;
 
 use super::*;
 use crate::game::{Phase, Role, SEATS};
-use crate::message::Audience;
+use crate::message::{Audience, ErrorCode};
 use crate::protocols::text;
 use crate::samples::registry_settings;
 
@@ -36,7 +36,7 @@ impl Stage {
             let id = stage.login(&format!("Player{number}"));
             stage.ask(id, Request::JoinLobby { lobby: 1 }).unwrap();
         }
-        stage.ask(admin, Request::StartGame { lobby: None }).unwrap();
+        stage.ask(admin, Request::StartGame { lobby: None, wait_for_ready: false }).unwrap();
         stage
     }
 
@@ -56,13 +56,13 @@ impl Stage {
         }
         let game = self.registry.lobbies.get(&1).and_then(Lobby::running_game);
         if is_clock_awake || game.is_none() {
-            self.alarm = game.map(|game| game.phase_ends_at());
+            self.alarm = game.map(|game| game.phase_ends_at);
         }
         outcome
     }
 
     fn ask(&mut self, id: ClientId, request: Request) -> Result<(), ErrorCode> {
-        if !self.registry.is_lost(id) {
+        if self.registry.clients.get(&id).is_some_and(|client| !client.is_held()) {
             self.act(|registry| registry.handle(id, request, Label::default()));
         }
         match self.sent.pop_if(|(_, event)| matches!(event, Event::Refused { .. })) {
@@ -71,8 +71,12 @@ impl Stage {
         }
     }
 
+    fn connect(&mut self) -> ClientId {
+        self.registry.connect(([127, 0, 0, 1], 50_000).into(), "text")
+    }
+
     fn login(&mut self, name: &str) -> ClientId {
-        let id = self.registry.connect();
+        let id = self.connect();
         self.ask(id, Request::Login { name: name.into(), wants_token: false }).unwrap();
         id
     }
@@ -88,10 +92,10 @@ impl Stage {
         while self.act(Registry::end_due_phase).is_some() && self.alarm == Some(alarm) {}
     }
 
-    fn vote_for_first_choice(&mut self, id: ClientId) {
-        if let Some(&target) = self.registry.view_of(id).unwrap().view.choices.first() {
-            self.ask(id, Request::Vote { own_seat: None, target }).unwrap();
-        }
+    fn vote_or_be_ready(&mut self, id: ClientId) {
+        let target = self.registry.view_of(id).unwrap().view.choices.first().copied();
+        let vote = target.map(|target| Request::Vote { own_seat: None, target });
+        self.ask(id, vote.unwrap_or(Request::Ready)).unwrap();
     }
 
     /// What the client has been sent since the last call, in the text protocol.
@@ -102,7 +106,7 @@ impl Stage {
 }
 
 #[test]
-fn a_phase_ends_at_its_deadline_or_at_the_minimum_once_all_have_voted() {
+fn a_phase_ends_at_its_deadline_or_at_the_minimum_once_all_have_acted() {
     let mut stage = Stage::with_game(1, SEATS);
     assert_eq!(stage.alarm, Some(stage.registry.now + 30 * SECOND));
     stage.registry.now += 29 * SECOND;
@@ -111,23 +115,39 @@ fn a_phase_ends_at_its_deadline_or_at_the_minimum_once_all_have_voted() {
 
     stage.end_phase();
     assert_eq!(stage.alarm, Some(stage.registry.now + 60 * SECOND));
-    (1..=6).for_each(|id| stage.vote_for_first_choice(id));
+    (1..=6).for_each(|id| stage.vote_or_be_ready(id));
     assert_eq!(stage.alarm, Some(stage.registry.now + 5 * SECOND));
 }
 
 #[test]
-fn the_length_of_a_night_does_not_show_whether_the_ghost_is_a_player() {
-    // In seconds: of the nights with an NPC for a ghost, and of those with a player.
-    let mut lengths = [Vec::new(), Vec::new()];
-    for seed in 0..200 {
-        let mut stage = Stage::with_game(seed, 3);
-        let role = |id| stage.registry.view_of(id).unwrap().view.own_role();
-        let is_player = (1..=3).any(|id| role(id) == Role::OriginalGhost);
-        (1..=3).for_each(|id| stage.vote_for_first_choice(id));
-        lengths[usize::from(is_player)].push((stage.alarm.unwrap() - stage.registry.now).as_secs());
+fn no_phase_ends_early_before_each_player_on_the_train_has_acted_whatever_their_role() {
+    for (seed, players) in (0..100).zip([2, 3, 6].into_iter().cycle()) {
+        let mut stage = Stage::with_game(seed, players);
+        while let Some(first_alarm) = stage.alarm {
+            let is_on_train =
+                |id: &_| stage.registry.view_of(*id).unwrap().view.own_role().is_on_train();
+            for id in Vec::from_iter((1..=players as u64).filter(is_on_train)) {
+                assert!(
+                    stage.alarm == Some(first_alarm)
+                        && first_alarm >= stage.registry.now + 30 * SECOND
+                );
+                stage.vote_or_be_ready(id);
+            }
+            assert_eq!(stage.alarm, Some(stage.registry.now + 5 * SECOND), "seed {seed}");
+            stage.end_phase();
+        }
     }
-    for lengths in lengths {
-        assert_eq!((lengths.iter().min(), lengths.iter().max()), (Some(&5), Some(&19)));
+}
+
+#[test]
+fn a_player_who_is_alone_is_waited_for_only_on_request() {
+    for (wait_for_ready, seconds) in [(false, 5), (true, 30)] {
+        let mut stage = Stage::new(1);
+        let anna = stage.login("Anna");
+        stage.ask(anna, Request::CreateLobby { name: String::new() }).unwrap();
+        stage.ask(anna, Request::StartGame { lobby: None, wait_for_ready }).unwrap();
+        assert_eq!(stage.registry.view_of(anna).unwrap().view.own_role(), Role::Human);
+        assert_eq!(stage.alarm, Some(stage.registry.now + seconds * SECOND));
     }
 }
 
@@ -152,6 +172,7 @@ fn an_npc_takes_over_the_seat_and_the_cast_vote_of_a_player_who_leaves() {
 #[test]
 fn a_game_is_listed_as_finished_only_once_the_history_has_answered() {
     let mut stage = Stage::with_game(1, 1);
+    stage.end_phase();
     stage.ask(1, Request::LeaveLobby { lobby: None }).unwrap();
     assert!(stage.registry.results.latest().is_empty());
     let record = stage.saved.pop().unwrap();
@@ -183,14 +204,14 @@ fn a_token_holds_the_seat_and_the_missed_chat_for_the_resume_time() {
     stage.wait(59 * SECOND);
     stage.ask(1, Request::Chat { audience: Audience::Lobby, text: "Still there?".into() }).unwrap();
 
-    let back = stage.registry.connect();
+    let back = stage.connect();
     stage.ask(back, Request::Resume { token }).unwrap();
     assert_eq!(stage.registry.view_of(back).unwrap().view, before);
     assert!(stage.heard_by(back).contains("CHATM$Player1: Still there?\n"));
 
     stage.act(|registry| registry.lose_socket(back));
     stage.wait(60 * SECOND);
-    let late = stage.registry.connect();
+    let late = stage.connect();
     assert_eq!(stage.ask(late, Request::Resume { token }), Err(ErrorCode::BadToken));
 }
 
@@ -208,7 +229,7 @@ fn a_resume_repeats_the_chat_since_the_last_ping_that_was_answered() {
 
     // The first new connection breaks before it has answered a ping.
     for _ in 0..2 {
-        let back = stage.registry.connect();
+        let back = stage.connect();
         stage.ask(back, Request::Resume { token }).unwrap();
         let lines = stage.heard_by(back);
         assert!(lines.contains("after it") && !lines.contains("before the ping"), "{lines}");
@@ -240,7 +261,7 @@ fn the_seed_repeats_the_game_but_not_the_tokens() {
 #[test]
 fn an_empty_room_closes_with_its_creators_connection_even_if_the_creator_resumes() {
     let mut stage = Stage::new(1);
-    let (anna, back) = (stage.login("Anna"), stage.registry.connect());
+    let (anna, back) = (stage.login("Anna"), stage.connect());
     stage.ask(anna, Request::ReserveLobby { name: String::new() }).unwrap();
     let token = stage.registry.token(anna);
     stage.ask(back, Request::Resume { token }).unwrap();
@@ -251,7 +272,7 @@ fn an_empty_room_closes_with_its_creators_connection_even_if_the_creator_resumes
 fn only_logged_in_subscribers_hear_of_changes_to_lobbies() {
     let mut stage = Stage::new(1);
     let [admin, subscriber, gone] = ["Anna", "Ben", "Cleo"].map(|name| stage.login(name));
-    let nameless = stage.registry.connect();
+    let nameless = stage.connect();
     [subscriber, gone, nameless]
         .into_iter()
         .for_each(|id| stage.registry.subscribe_to_lobby_list(id));

@@ -7,7 +7,7 @@ use crate::samples::seeded;
 
 fn granted(wishes: &[&str]) -> Vec<String> {
     let mut names = NameDuplicateChecker::default();
-    (1..).zip(wishes).map(|(client, wish)| names.claim(client, wish)).collect()
+    (1..).zip(wishes).map(|(client, wish)| names.claim(client, wish, &[]).name).collect()
 }
 
 #[test]
@@ -58,7 +58,7 @@ proptest! {
         wishes in vec("[aAß _2:(\n\u{200B}\u{202E}\u{301}]{0,3}|é{14,17}|.{0,40}", 1..12),
     ) {
         let mut checker = NameDuplicateChecker::default();
-        let names: Vec<String> = (0..).zip(&wishes).map(|(id, w)| checker.claim(id, w)).collect();
+        let names: Vec<String> = (0..).zip(&wishes).map(|(id, w)| checker.claim(id, w, &[]).name).collect();
         for (id, name) in (0..).zip(&names) {
             prop_assert!(name.len() <= MAX_NAME_BYTES && !is_blank(name) && name.trim() == name);
             prop_assert!(!name.contains(is_unsafe) && !name.contains([':', '$', '|', '(', ')']));

@@ -20,6 +20,7 @@ enum Step {
 fn step_of_a_game() -> impl Strategy<Value = Step> {
     prop_oneof![
         20 => (0..=SEATS).prop_map(|target| Step::Ask(Request::Vote { own_seat: None, target })),
+        5 => Just(Step::Ask(Request::Ready)),
         5 => Just(Step::EndPhase),
         2 => Just(Step::Resume),
         1 => Just(Step::LoseSocket),
@@ -38,7 +39,7 @@ fn any_step() -> impl Strategy<Value = Step> {
         (text(), text()).prop_map(|(to, text)| Request::Whisper { to, text }),
         (text(), 0..4_u32).prop_map(|(name, lobby)| Request::JoinAs { name, lobby }),
         Just(Request::LeaveLobby { lobby: None }),
-        Just(Request::StartGame { lobby: None }),
+        Just(Request::StartGame { lobby: None, wait_for_ready: false }),
         Just(Request::ListLobbies),
     ];
     prop_oneof![
@@ -57,7 +58,7 @@ impl Stage {
             Step::Resume => {
                 let token = self.registry.name_of(*id).map(|_| self.registry.token(*id));
                 self.act(|registry| registry.lose_socket(*id));
-                *id = self.registry.connect();
+                *id = self.connect();
                 token.inspect(|&token| self.ask(*id, Request::Resume { token }).unwrap());
             }
             Step::EndPhase if self.alarm.is_some() => self.end_phase(),
@@ -103,18 +104,26 @@ proptest! {
     ) {
         let mut stage = Stage::with_game(seed, players);
         let mut ids: Vec<ClientId> = (1..).take(players).collect();
+        let mut was_seen_to_its_end = false;
         let until_the_end = vec![(0, Step::EndPhase); 8];
         for (player, step) in steps.into_iter().chain(until_the_end) {
             stage.assert_humans_got_no_secret();
             let (id, earlier) = (&mut ids[player % players], stage.sent.len());
-            let is_vote = matches!(step, Step::Ask(Request::Vote { .. }));
+            let is_vote = matches!(step, Step::Ask(Request::Vote { .. } | Request::Ready));
+            let (was_running, is_clock) = (stage.alarm.is_some(), matches!(step, Step::EndPhase));
             stage.take(step, id);
+            if was_running && is_clock && stage.alarm.is_none() {
+                let is_there = |member| !stage.registry.clients[member].is_held();
+                was_seen_to_its_end = stage.registry.lobbies[&1].members.iter().any(is_there);
+            }
             prop_assert!(!is_vote || stage.sent[earlier..].iter().all(|(to, _)| to == id));
         }
-        prop_assert_eq!((stage.alarm, stage.saved.len()), (None, 1));
-        let record = &stage.saved[0];
+        let unsaved = stage.registry.results.latest();
+        prop_assert_eq!((stage.alarm, stage.saved.len() + unsaved.len()), (None, 1));
+        let record = stage.saved.first().unwrap_or_else(|| &unsaved[0].record);
+        prop_assert_eq!(record.nights.is_empty(), stage.saved.is_empty());
         prop_assert!(record.nights.len() <= 4 && record.days.len() <= 4);
-        prop_assert!(record.winner.is_some() || stage.registry.lobbies.is_empty());
+        prop_assert_eq!(record.winner.is_some(), was_seen_to_its_end);
     }
 
     #[test]
@@ -122,7 +131,7 @@ proptest! {
         steps in vec((0..4_usize, any_step()), 0..60),
     ) {
         let mut stage = Stage::with_game(1, 2);
-        let mut ids = [1, 2, stage.registry.connect(), stage.registry.connect()];
+        let mut ids = [1, 2, stage.connect(), stage.connect()];
         for (client, step) in steps {
             stage.sent.clear();
             let is_refused = stage.take(step, &mut ids[client]);

@@ -2,6 +2,9 @@
 
 use std::time::Instant;
 
+/// A client may send as much at once as `--rate-limit` allows in this many seconds.
+pub const BURST_SECONDS: f64 = 5.0;
+
 /// Holds up to `capacity` tokens, and gains `per_second` of them each second. Each action costs
 /// tokens. So a full bucket allows a burst, and after that the steady rate.
 pub struct TokenBucket {
@@ -21,6 +24,15 @@ impl TokenBucket {
         let gained = (now - self.filled_at).as_secs_f64() * self.per_second;
         (self.tokens, self.filled_at) = ((self.tokens + gained).min(self.capacity), now);
         self.tokens
+    }
+
+    pub fn is_full(&mut self, now: Instant) -> bool {
+        self.tokens(now) >= self.capacity
+    }
+
+    /// Takes `cost` tokens, or all that are left.
+    pub fn drain(&mut self, cost: f64, now: Instant) {
+        self.tokens = (self.tokens(now) - cost).max(0.0);
     }
 
     /// Takes `cost` tokens if the bucket has them. Nothing costs more than a full bucket, or it

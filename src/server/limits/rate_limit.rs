@@ -2,13 +2,12 @@
 
 use std::time::Instant;
 
-use super::bucket::TokenBucket;
+use super::bucket::{BURST_SECONDS, TokenBucket};
 use crate::message::{ErrorCode, Request};
 use crate::server::protocol::{Meaning, Message};
 
 /// A message costs one token per 256 bytes, rounded up.
 const BYTES_PER_TOKEN: usize = 256;
-const BURST_SECONDS: f64 = 5.0;
 
 pub struct RateLimit {
     per_second: u32,

@@ -24,6 +24,7 @@ const GET_CHATS: u8 = 0x07;
 const POST_MESSAGE: u8 = 0x08;
 const PING: u8 = 0x09;
 const PONG: u8 = 0x0A;
+const READY: u8 = 0x0B;
 
 // From the server.
 const OK: u8 = 0x80;
@@ -44,6 +45,7 @@ pub enum ClientFrame {
     PostMessage { content: String },
     Ping,
     Pong,
+    Ready,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -91,6 +93,7 @@ impl ClientFrame {
             Self::PostMessage { content } => frame(POST_MESSAGE, &padded(content, CONTENT_BYTES)),
             Self::Ping => frame(PING, &[]),
             Self::Pong => frame(PONG, &[]),
+            Self::Ready => frame(READY, &[]),
         }
     }
 
@@ -107,6 +110,7 @@ impl ClientFrame {
                 POST_MESSAGE => Self::PostMessage { content: fields.text::<CONTENT_BYTES>()? },
                 PING => Self::Ping,
                 PONG => Self::Pong,
+                READY => Self::Ready,
                 _ => return Err(UnknownCommand.because("No request has this type.")),
             })
         })

@@ -1,7 +1,11 @@
 //! The game in words. Each function is given one seat's view, so none can reveal a secret.
 
-use crate::game::{Day, Knowledge, Phase, Role, SEATS, Seat, Verdict, Winner};
-use crate::message::SeatView;
+pub mod public;
+
+use crate::game::{Phase, Role, SEATS, Seat};
+use crate::message::{Readiness, SeatView};
+
+pub const YOU_ARE_READY: &str = "You are ready.";
 
 pub fn introduction(seat: &SeatView) -> Vec<String> {
     let role = match seat.view.own_role() {
@@ -17,26 +21,21 @@ pub fn introduction(seat: &SeatView) -> Vec<String> {
 }
 
 pub fn phase(seat: &SeatView) -> Vec<String> {
-    let view = &seat.view;
-    let (name, task, wait) = match view.phase {
-        Phase::Night => ("Night", "Vote for a human to turn", "Please wait, ghosts are active"),
-        _ => ("Day", "Vote for the original ghost", "Please wait, humans are active"),
+    let choices = listed(&seat.view.choices, "or");
+    let task = match (seat.view.phase, seat.view.choices.is_empty()) {
+        (Phase::Night, true) => "Please wait, ghosts are active".into(),
+        (Phase::Night, false) => format!("Vote for a human to turn: seat {choices}."),
+        (_, true) => "Please wait, humans are active".into(),
+        (_, false) => format!("Vote for the original ghost: seat {choices}."),
     };
-    vec![
-        format!("{name} {}: up to {} s left.", view.turn.div_ceil(2), seat.seconds_left()),
-        if view.choices.is_empty() {
-            wait.into()
-        } else {
-            format!("{task}: seat {}.", listed(&view.choices, "or"))
-        },
-    ]
+    [public::phase(&seat.public()), vec![task]].concat()
 }
 
 /// What the phase that has just ended brought.
 pub fn outcome(seat: &SeatView) -> Vec<String> {
     let view = &seat.view;
     if view.phase != Phase::Day {
-        return view.days.last().map(|day| verdict(seat, day)).into_iter().collect();
+        return public::outcome(&seat.public());
     }
     let mut lines = Vec::new();
     if view.heard_noise_last_night() {
@@ -44,7 +43,7 @@ pub fn outcome(seat: &SeatView) -> Vec<String> {
     } else if view.own_role().is_on_train() {
         lines.push("The night was quiet for you.".into());
     }
-    if let Knowledge::Ghost { last_victim: Some(victim), .. } = view.knowledge {
+    if let Some(&Some(victim)) = view.victims().last() {
         if victim == view.seat {
             lines.push("You are now a ghost!".into());
             lines.extend(fellow_ghosts(seat));
@@ -53,16 +52,6 @@ pub fn outcome(seat: &SeatView) -> Vec<String> {
         }
     }
     lines
-}
-
-fn verdict(seat: &SeatView, day: &Day) -> String {
-    let Some(accused) = day.accused else { return "Nobody was accused.".into() };
-    let name = &seat.names[accused];
-    match day.verdict {
-        Verdict::Ghost => format!("{name} is a Ghost and got kicked off"),
-        Verdict::OriginalGhost => format!("The humans accused {name}: the original ghost!"),
-        _ => format!("Humans voted for: {accused} but they're a human!"),
-    }
 }
 
 fn fellow_ghosts(seat: &SeatView) -> Option<String> {
@@ -77,44 +66,22 @@ fn fellow_ghosts(seat: &SeatView) -> Option<String> {
     Some(format!("The original ghost is {original}, helped by {helpers}."))
 }
 
-/// Every night of a game that is over.
-pub fn reveal(seat: &SeatView) -> Vec<String> {
-    let Knowledge::Everything { nights, roles, .. } = &seat.view.knowledge else {
-        return Vec::new();
-    };
-    let original = roles.iter().position(|&role| role == Role::OriginalGhost);
-    let original = original.map(|n| format!("The original ghost was {}.", seat.names[n]));
-    let nights = (1..).zip(nights).map(|(number, night)| {
-        let heard: Vec<&str> = night.heard.iter().map(|&n| seat.names[n].as_str()).collect();
-        let heard = if heard.is_empty() { "nobody".into() } else { listed(&heard, "and") };
-        format!("In night {number}, {} was turned; {heard} heard noise.", seat.names[night.victim])
-    });
-    original.into_iter().chain(nights).collect()
-}
-
-pub fn game_over(seat: &SeatView) -> Vec<String> {
-    match seat.view.winner() {
-        Some(Winner::Humans) => vec!["Game over: humans win!".into()],
-        Some(Winner::Ghosts) => vec!["Game over: ghosts win!".into()],
-        None => Vec::new(),
-    }
-}
-
 /// All that a player who was away needs to go on.
 pub fn recap(seat: &SeatView) -> Vec<String> {
     let view = &seat.view;
     if view.phase == Phase::Over {
-        return [reveal(seat), game_over(seat)].concat();
+        return public::recap(&seat.public());
     }
     let mut lines = introduction(seat);
     lines.extend(fellow_ghosts(seat));
     for (night, &heard_noise) in view.noise.iter().enumerate() {
         let heard = if heard_noise { "noise" } else { "nothing" };
         lines.push(format!("In night {}, you heard {heard}.", night + 1));
-        lines.extend(view.days.get(night).map(|day| verdict(seat, day)));
+        lines.extend(view.days.get(night).map(|day| public::verdict(&seat.public(), day)));
     }
     lines.extend(phase(seat));
     lines.extend(view.vote.map(|target| your_vote(seat, target)));
+    lines.extend((seat.readiness == Readiness::Ready).then(|| YOU_ARE_READY.into()));
     lines
 }
 

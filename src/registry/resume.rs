@@ -1,0 +1,83 @@
+//! A client with a token may lose its socket, and come back on a new one.
+
+use super::clients::Client;
+use super::connectivity::Liveness;
+use super::{Answer, ClientId, Effect, Registry};
+use crate::message::{CloseReason, ErrorCode, Event, GrantedName, Notice, Secret, Topic};
+
+/// A client that logs in and drops in a loop must not fill the server with held names.
+const MAX_HELD_CLIENTS: usize = 1000;
+
+impl Registry {
+    /// A client's socket is gone. With a token it may come back; without one it is removed.
+    pub fn lose_socket(&mut self, id: ClientId) {
+        self.subscribers.remove(&id);
+        let Some(client) = self.clients.get_mut(&id) else { return };
+        if client.token.is_none() || self.settings.hold_for_resume.is_zero() {
+            return self.remove(id);
+        }
+        client.liveness.held_since.get_or_insert(self.now);
+        self.set_connected(id, false);
+
+        let held = self.clients.iter().filter(|(_, client)| client.is_held());
+        if held.clone().count() > MAX_HELD_CLIENTS {
+            let removable = held.filter(|(id, client)| !self.plays_with_others(**id, client));
+            // Those outside a lobby have the least to lose, so the oldest of them goes first.
+            let first = removable.min_by_key(|(_, c)| (c.lobby.is_some(), c.liveness.held_since));
+            first.map(|(&id, _)| id).into_iter().for_each(|id| self.remove(id));
+        }
+    }
+
+    pub fn name_of_token(&self, token: Secret) -> Option<String> {
+        self.clients
+            .values()
+            .find(|client| client.token == Some(token))
+            .map(|client| client.name.clone())
+    }
+
+    fn plays_with_others(&self, id: ClientId, client: &Client) -> bool {
+        let game = client.lobby.and_then(|lobby| self.lobbies[&lobby].running_game());
+        game.is_some_and(|game| game.seat_of(id).is_some() && game.player_count() > 1)
+    }
+
+    /// Moves the token's holder onto connection `id`. Nothing refers to the old connection
+    /// afterwards, so its closing cannot harm the new one.
+    pub(super) fn resume(&mut self, id: ClientId, token: Secret) -> Answer {
+        if self.clients[&id].is_logged_in() || self.clients[&id].lobby.is_some() {
+            return Err(ErrorCode::Malformed
+                .because("You are already logged in. Resume on a new connection instead."));
+        }
+        let holder = self.clients.extract_if(.., |_, client| client.token == Some(token)).next();
+        let (old_id, mut client) =
+            holder.ok_or(ErrorCode::BadToken.because("That token is unknown or has expired."))?;
+        self.effects.push(Effect::Close(old_id, CloseReason::Replaced));
+
+        // A socket can be dead long before it closes, so anything after this may have been missed.
+        let Liveness { is_connected, has_read_until, .. } = client.liveness;
+        let new = self.clients.remove(&id).expect("the client is in the registry");
+        client.liveness = new.liveness;
+        (client.liveness.is_connected, client.liveness.has_read_until) =
+            (is_connected, has_read_until);
+        client.activity.move_to(&new.activity);
+        let (name, player, lobby) = (client.name.clone(), client.player, client.lobby);
+        self.names.assign(&name, id);
+        self.clients.insert(id, client);
+        self.close_reserved_lobbies(old_id);
+        self.tickets.retain(|_, holder| *holder != old_id);
+
+        lobby.inspect(|&lobby| self.lobby_mut(lobby).replace_client(old_id, id));
+        self.send(vec![id], Event::YourLobby(lobby.map(|lobby| self.lobby_info(lobby))));
+        if let Some(lobby) = lobby {
+            self.notify(
+                vec![id],
+                Notice::new(Topic::Lobby, format!("You are back in lobby {lobby}.")),
+            );
+            self.send_backlog(lobby, id, has_read_until);
+        }
+        self.send_missed_messages(id, has_read_until);
+        lobby.inspect(|&lobby| self.recap_game(lobby, id));
+        self.set_connected(id, true);
+        let name = GrantedName { name, note: None };
+        Ok(Event::Welcome { name, token: Some(token), run: self.run.clone(), player })
+    }
+}

@@ -1,0 +1,160 @@
+//! The teacher's commands. The server's terminal and the teacher's page use the same words.
+
+use std::net::IpAddr;
+
+use crate::message::sanitize::{cut, is_blank, one_line, quoted};
+use crate::message::teacher::{ConnectionInfo, ConnectionState};
+use crate::message::{CloseReason, ErrorCode, Event, Notice, Refusal, Topic};
+use crate::registry::{ClientId, Registry};
+
+const MAX_ANNOUNCEMENT_BYTES: usize = 4000;
+
+/// What to tell the teacher.
+type Outcome = Result<String, Refusal>;
+
+impl Registry {
+    pub fn obey(&mut self, line: &str) -> Outcome {
+        let line = line.trim();
+        let (command, argument) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
+        let outcome = match (command.to_lowercase().as_str(), argument.trim()) {
+            ("who", _) => return Ok(self.who()),
+            ("announce" | "say", text) => return self.announce_as_teacher(text),
+            ("mute", whom) => self.set_muted(self.find_connection("mute", whom)?, true),
+            ("unmute", whom) => self.set_muted(self.find_connection("unmute", whom)?, false),
+            ("kick", whom) => self.kick(self.find_connection("kick", whom)?),
+            ("ban", whom) => self.ban(whom)?,
+            ("unban", address) => self.unban(address)?,
+            ("close", lobby) => self.close_as_teacher(lobby)?,
+            ("lock", _) => self.set_server_locked(true),
+            ("unlock", _) => self.set_server_locked(false),
+            _ => {
+                let reason =
+                    format!("Unknown command {}. Type help for the list.", quoted(command));
+                return Err(ErrorCode::UnknownCommand.because(reason));
+            }
+        };
+        Ok(outcome)
+    }
+
+    fn who(&self) -> String {
+        let connections = self.report(None).connections;
+        let logged_in = connections.iter().filter(|connection| connection.name.is_some()).count();
+        let lines = connections.iter().map(|connection| format!("\n  {}", who_line(connection)));
+        format!("{logged_in} logged in{}", lines.collect::<String>())
+    }
+
+    fn announce_as_teacher(&mut self, text: &str) -> Outcome {
+        if is_blank(text) {
+            return Err(
+                ErrorCode::Malformed.because("Say what? For example: announce Five minutes left")
+            );
+        }
+        if cut(text, MAX_ANNOUNCEMENT_BYTES) != text {
+            let reason = format!("That is too long. Write at most {MAX_ANNOUNCEMENT_BYTES} bytes.");
+            return Err(ErrorCode::TooLong.because(reason));
+        }
+        let notice = Notice::new(Topic::Teacher, format!("Teacher: {}", one_line(text)));
+        let notice = Notice { id: self.next_message_id(), ..notice };
+        self.kept.from_teacher.push(notice.clone());
+        self.send(self.everyone(), Event::Notice(notice));
+        Ok("Said.".into())
+    }
+
+    fn set_muted(&mut self, id: ClientId, is_muted: bool) -> String {
+        self.client_mut(id).activity.is_muted = is_muted;
+        let (done, news) = match is_muted {
+            true => ("Muted", "The teacher has muted you. Your chat and renames reach nobody."),
+            false => ("Unmuted", "The teacher has unmuted you. You can chat again."),
+        };
+        self.notify(vec![id], Notice::new(Topic::Teacher, news));
+        format!("{done} {}.", self.called(id))
+    }
+
+    fn kick(&mut self, id: ClientId) -> String {
+        let outcome = format!("Kicked {}.", self.called(id));
+        self.close(id, CloseReason::Kicked);
+        outcome
+    }
+
+    fn ban(&mut self, whom: &str) -> Outcome {
+        let address_of = |id| self.clients[&id].activity.address.ip();
+        let ip = whom
+            .parse::<IpAddr>()
+            .or_else(|_| self.find_connection("ban", whom).map(address_of))?;
+        self.restrictions.banned.insert(ip);
+        let from_there = self.clients.iter().filter(|(_, client)| {
+            client.activity.address.ip() == ip && !client.activity.is_teacher
+        });
+        let closed: Vec<ClientId> = from_there.map(|(&id, _)| id).collect();
+        closed.iter().for_each(|&id| self.close(id, CloseReason::Banned));
+        Ok(format!(
+            "Banned {ip}. Connections closed: {}. To undo it, type unban {ip}",
+            closed.len()
+        ))
+    }
+
+    fn unban(&mut self, address: &str) -> Outcome {
+        if address.parse().is_ok_and(|ip| self.restrictions.banned.remove(&ip)) {
+            return Ok(format!("Unbanned {address}."));
+        }
+        let banned: Vec<String> = self.restrictions.banned.iter().map(IpAddr::to_string).collect();
+        let banned = if banned.is_empty() { "none".into() } else { banned.join(", ") };
+        let reason = format!("{} is not a banned address. Banned: {banned}.", quoted(address));
+        Err(ErrorCode::Malformed.because(reason))
+    }
+
+    fn close_as_teacher(&mut self, lobby: &str) -> Outcome {
+        let no_number = |_| ErrorCode::Malformed.because("Close which lobby? For example: close 3");
+        let lobby = lobby.parse().map_err(no_number)?;
+        let is_playing = self.find_lobby(lobby)?.running_game().is_some();
+        let why = match is_playing {
+            true => format!("Game over: the teacher has closed lobby {lobby}."),
+            false => format!("The teacher has closed lobby {lobby}."),
+        };
+        self.close_lobby(lobby, &why);
+        Ok(format!("Closed lobby {lobby}."))
+    }
+
+    fn set_server_locked(&mut self, is_locked: bool) -> String {
+        self.restrictions.is_locked = is_locked;
+        match is_locked {
+            true => "Locked. Nobody can log in, but players can still resume.".into(),
+            false => "Unlocked.".into(),
+        }
+    }
+
+    /// By its number, or else by its name. `#3` means the number only.
+    fn find_connection(&self, command: &str, whom: &str) -> Result<ClientId, Refusal> {
+        let by_number = whom.trim_start_matches('#').parse().ok().and_then(|n| self.find_number(n));
+        let is_number = whom.strip_prefix('#').is_some_and(|digits| digits.parse::<u64>().is_ok());
+        by_number.or_else(|| self.names.holder(whom).filter(|_| !is_number)).ok_or_else(|| {
+            ErrorCode::NoSuchPlayer.because(match whom {
+                "" => format!("Say whom, by number or by name. For example: {command} 12"),
+                _ => format!(
+                    "Nobody is called {}. Type who for the names and numbers.",
+                    quoted(whom)
+                ),
+            })
+        })
+    }
+
+    fn called(&self, id: ClientId) -> String {
+        self.name_of(id).unwrap_or_else(|| format!("connection {}", self.clients[&id].player))
+    }
+}
+
+fn who_line(connection: &ConnectionInfo) -> String {
+    let ConnectionInfo { number, address, protocol, name, .. } = connection;
+    let mut facts = vec![match connection.lobby {
+        Some(lobby) if connection.watching => format!("watching lobby {lobby}"),
+        Some(lobby) => format!("lobby {lobby}"),
+        None => "no lobby".into(),
+    }];
+    facts
+        .extend((connection.state != ConnectionState::Connected).then(|| "lost connection".into()));
+    facts.extend(connection.muted.then(|| "muted".into()));
+    let (address, name) = (address.to_string(), name.as_deref().unwrap_or("not logged in"));
+    let problem =
+        connection.problem.as_ref().map(|problem| format!("  {problem}")).unwrap_or_default();
+    format!("{number:>3}  {address:<21} {protocol:<5}  {name} ({}){problem}", facts.join(", "))
+}

@@ -1,0 +1,71 @@
+//! The teacher's side of the registry: a report on every connection, and commands.
+//! A chat line passes through it only to see whether its sender is muted.
+
+mod commands;
+mod report;
+
+use std::collections::BTreeSet;
+use std::net::IpAddr;
+
+use super::{Answer, ClientId, Registry};
+use crate::message::{CloseReason, ErrorCode, Event, LobbyChange, Refusal, Request, teacher};
+pub(super) use report::Activity;
+
+/// Who the teacher keeps out. It lasts until the server stops.
+#[derive(Default)]
+pub(super) struct Restrictions {
+    banned: BTreeSet<IpAddr>,
+    /// Whether new logins are refused.
+    is_locked: bool,
+}
+
+impl Registry {
+    /// The server has checked the key.
+    pub(super) fn teach(&mut self, id: ClientId, request: teacher::Request) -> Answer {
+        self.client_mut(id).activity.is_teacher = true;
+        let answer = request.command.map(|line| self.obey(&line)).transpose()?;
+        let mut report = self.report(Some(id));
+        report.answer = answer;
+        report.followed = request.follow.and_then(|number| self.find_number(number));
+        Ok(Event::Report(Box::new(report)))
+    }
+
+    pub(super) fn check_restrictions(
+        &mut self,
+        id: ClientId,
+        request: &Request,
+    ) -> Result<(), Refusal> {
+        use Request::*;
+        let client = &self.clients[&id];
+        let is_login = !client.is_logged_in() && matches!(request, Login { .. } | JoinAs { .. });
+        if is_login && self.restrictions.is_locked {
+            let reason = "The teacher has locked the server, so nobody can log in for now.";
+            return Err(ErrorCode::ServerLocked.because(reason));
+        }
+        if client.activity.is_muted && self.would_be_read_by_others(id, request) {
+            return Err(ErrorCode::Muted.because("The teacher has muted you."));
+        }
+        // A banned address may still connect, because it can be the teacher's own.
+        let is_banned = self.restrictions.banned.contains(&client.activity.address.ip());
+        if is_banned && !client.activity.is_teacher && !matches!(request, Teach(_) | Ping | Pong) {
+            self.close(id, CloseReason::Banned);
+            return Err(ErrorCode::ServerLocked.because("The teacher has banned your address."));
+        }
+        Ok(())
+    }
+
+    fn would_be_read_by_others(&self, id: ClientId, request: &Request) -> bool {
+        use Request::*;
+        match request {
+            Chat { .. } | Whisper { .. } | WhisperToPlayer { .. } => true,
+            Login { .. } | Rename { .. } | Administer(LobbyChange::Rename { .. }) => true,
+            CreateLobby { name } | ReserveLobby { name } => !name.is_empty(),
+            JoinAs { name, .. } => self.would_rename(id, name),
+            _ => false,
+        }
+    }
+
+    fn find_number(&self, number: u64) -> Option<ClientId> {
+        self.clients.iter().find(|(_, client)| client.player == number).map(|(&id, _)| id)
+    }
+}

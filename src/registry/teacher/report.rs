@@ -1,0 +1,163 @@
+//! What each connection has been doing, and why it seems to be stuck.
+
+use std::collections::HashMap;
+use std::net::{IpAddr, SocketAddr};
+use std::time::{Duration, Instant};
+
+use crate::message::teacher::{ConnectionInfo, ConnectionState, LastRefusal, Report};
+use crate::message::{ErrorCode, Refusal};
+use crate::registry::clients::Client;
+use crate::registry::{ClientId, Registry};
+
+/// A working program has answered, or logged in, after this long.
+const REACTION_TIME: Duration = Duration::from_secs(1);
+/// A refusal counts as a problem for this long, even if other requests work meanwhile.
+const FRESH_REFUSAL: Duration = Duration::from_secs(5);
+
+/// What the teacher knows and has decided about one client.
+pub struct Activity {
+    pub address: SocketAddr,
+    protocol: &'static str,
+    connected_at: Instant,
+    messages: u64,
+    refusals: u64,
+    last_refusal: Option<(Instant, String)>,
+    was_last_message_refused: bool,
+    pub is_muted: bool,
+    /// Whether it has shown the teacher's key.
+    pub is_teacher: bool,
+}
+
+impl Activity {
+    pub fn new(address: SocketAddr, protocol: &'static str, now: Instant) -> Activity {
+        Activity {
+            address,
+            protocol,
+            connected_at: now,
+            messages: 0,
+            refusals: 0,
+            last_refusal: None,
+            was_last_message_refused: false,
+            is_muted: false,
+            is_teacher: false,
+        }
+    }
+
+    /// The client has resumed on another connection.
+    pub fn move_to(&mut self, new: &Activity) {
+        (self.address, self.protocol, self.is_teacher) =
+            (new.address, new.protocol, new.is_teacher);
+    }
+}
+
+/// A connection that has not logged in, and is neither the board nor the teacher's page.
+pub struct Guest {
+    pub id: ClientId,
+    pub ip: IpAddr,
+    pub age: Duration,
+    pub has_spoken: bool,
+}
+
+impl Registry {
+    pub(in crate::registry) fn note_message(&mut self, id: ClientId, refusal: Option<&Refusal>) {
+        self.note_sign_of_life(id);
+        let Some(Client { activity, .. }) = self.clients.get_mut(&id) else { return };
+        activity.messages += 1;
+        activity.was_last_message_refused = refusal.is_some();
+        if let Some(Refusal { code, reason }) = refusal {
+            // The reason for refusing a vote would tell the voter's role.
+            let reason =
+                if *code == ErrorCode::BadVote { "That vote was not allowed." } else { reason };
+            activity.refusals += 1;
+            activity.last_refusal = Some((self.now, reason.into()));
+        }
+    }
+
+    pub fn is_guest(&self, id: ClientId) -> bool {
+        self.clients.get(&id).is_some_and(is_guest)
+    }
+
+    pub fn guests(&self) -> impl Iterator<Item = Guest> {
+        self.clients.iter().filter(|(_, client)| is_guest(client)).map(|(&id, client)| Guest {
+            id,
+            ip: client.activity.address.ip(),
+            age: self.now - client.activity.connected_at,
+            has_spoken: client.activity.messages > 0,
+        })
+    }
+
+    /// `reader` is the connection that asks, if it is not the terminal.
+    pub(super) fn report(&self, reader: Option<ClientId>) -> Report {
+        let mut sharing: HashMap<IpAddr, usize> = HashMap::new();
+        for client in self.clients.values() {
+            *sharing.entry(client.activity.address.ip()).or_default() += 1;
+        }
+        let info = |(&id, client): (&ClientId, &Client)| {
+            let Client { activity, liveness, .. } = client;
+            ConnectionInfo {
+                number: client.player,
+                address: activity.address,
+                ip: activity.address.ip(),
+                sharing: sharing[&activity.address.ip()],
+                protocol: activity.protocol,
+                name: self.name_of(id),
+                lobby: client.lobby,
+                watching: self.is_watching(id),
+                muted: activity.is_muted,
+                state: match liveness.is_connected {
+                    _ if client.is_held() => ConnectionState::Held,
+                    true => ConnectionState::Connected,
+                    false => ConnectionState::Lost,
+                },
+                round_trip_ms: liveness.round_trip.map(|time| time.as_millis()),
+                messages: activity.messages,
+                refusals: activity.refusals,
+                last_refusal: activity.last_refusal.as_ref().map(|(at, reason)| LastRefusal {
+                    reason: reason.clone(),
+                    seconds_ago: (self.now - *at).as_secs(),
+                }),
+                problem: self.problem(id, client),
+                you: reader == Some(id),
+            }
+        };
+        let mut connections: Vec<ConnectionInfo> = self.clients.iter().map(info).collect();
+        connections.sort_by_key(|connection| connection.number);
+        Report {
+            run: self.run.clone(),
+            connections,
+            lobbies: self.lobby_list(),
+            bans: self.restrictions.banned.iter().copied().collect(),
+            locked: self.restrictions.is_locked,
+            answer: None,
+            followed: None,
+            messages: Vec::new(),
+        }
+    }
+
+    fn problem(&self, id: ClientId, client: &Client) -> Option<String> {
+        let Client { activity, liveness, .. } = client;
+        let is_overdue = |since: Instant| self.now - since > REACTION_TIME;
+        // A browser connects as soon as the page is open, and then waits for a person to type.
+        let may_be_a_page = self.subscribers.contains(&id);
+        let should_log_in = is_guest(client) && !may_be_a_page && is_overdue(activity.connected_at);
+        let problem = match &activity.last_refusal {
+            _ if client.is_held() => "Its connection has closed. Its place is held for a resume.",
+            Some((at, reason))
+                if activity.was_last_message_refused || self.now - *at < FRESH_REFUSAL =>
+            {
+                return Some(format!("Refused: {reason}"));
+            }
+            _ if should_log_in && activity.messages == 0 => {
+                "It has sent no complete message. Is the LF missing, or a flush?"
+            }
+            _ if liveness.waiting_since.is_some_and(is_overdue) => "It does not answer pings.",
+            _ if should_log_in => "It has not logged in.",
+            _ => return None,
+        };
+        Some(problem.into())
+    }
+}
+
+fn is_guest(client: &Client) -> bool {
+    !client.is_logged_in() && client.lobby.is_none() && !client.activity.is_teacher
+}

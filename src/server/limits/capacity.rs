@@ -1,0 +1,87 @@
+//! The limit on clients, and who has to make room when it is reached.
+
+use std::collections::HashMap;
+use std::net::IpAddr;
+use std::time::Duration;
+
+use crate::message::{CloseReason, ErrorCode, Refusal};
+use crate::registry::Registry;
+
+/// Sockets beyond the clients' own, for downloads and for connections that have just arrived.
+const SPARE_SOCKETS: usize = 512;
+/// A new connection has this long to log in, before a newer one can take its place.
+const TIME_TO_LOG_IN: Duration = Duration::from_millis(250);
+
+#[derive(Clone, Copy, Debug)]
+pub struct Capacity {
+    clients: usize,
+    pub sockets: usize,
+    /// What sets the limit, for the log.
+    cause: &'static str,
+}
+
+impl Capacity {
+    /// Without a file descriptor we could not even tell a new client that the server is full. So
+    /// some are reserved, for that and for the server's own sockets and files.
+    pub fn new(max_clients: usize) -> Capacity {
+        let descriptors = descriptor_limit();
+        let reserved = 64.min(descriptors / 2);
+        let clients = max_clients.min(descriptors - reserved);
+        Capacity {
+            clients,
+            sockets: clients.saturating_add(SPARE_SOCKETS).min(descriptors - reserved * 3 / 4),
+            cause: if clients == max_clients { "--max-clients" } else { "the limit on open files" },
+        }
+    }
+
+    /// Refuses one more client if the others, who have logged in, take all places.
+    pub fn check(&self, registry: &mut Registry, connections: usize) -> Result<(), Refusal> {
+        if connections >= self.clients
+            && connections.saturating_sub(registry.guests().count()) >= self.clients
+        {
+            registry.warn(format!("Turned a client away: {} is reached", self.cause));
+            return Err(server_full());
+        }
+        Ok(())
+    }
+
+    /// Before a new connection is added, closes as many guests as are too many.
+    pub fn make_room(
+        &self,
+        registry: &mut Registry,
+        mut connections: usize,
+    ) -> Result<(), Refusal> {
+        self.check(registry, connections)?;
+        let overflow = (self.sockets - self.clients) / 4;
+        while connections >= self.clients {
+            let mut from_address: HashMap<IpAddr, usize> = HashMap::new();
+            registry.guests().for_each(|guest| *from_address.entry(guest.ip).or_default() += 1);
+            // A program that opens sockets in a loop has the most, and says nothing on them.
+            let worst =
+                registry.guests().max_by_key(|g| (from_address[&g.ip], !g.has_spoken, g.age));
+            let must_go = connections >= self.clients + overflow;
+            let Some(guest) = worst.filter(|guest| must_go || guest.age >= TIME_TO_LOG_IN) else {
+                break;
+            };
+            let ip = guest.ip;
+            registry.warn(format!(
+                "The server is full, so connections from {ip} that have not logged in are closed"
+            ));
+            registry.close(guest.id, CloseReason::NoLogin);
+            connections -= 1;
+        }
+        Ok(())
+    }
+}
+
+pub fn server_full() -> Refusal {
+    ErrorCode::ServerFull.because("The server is full. Try again later.")
+}
+
+fn descriptor_limit() -> usize {
+    #[cfg(unix)]
+    if let Ok(limit) = rlimit::Resource::NOFILE.get_soft() {
+        return limit.try_into().unwrap_or(usize::MAX);
+    }
+    usize::MAX
+}

@@ -1,0 +1,202 @@
+//! The one place where a client's messages meet the limits.
+
+use std::io;
+use std::net::{SocketAddr, TcpStream};
+use std::sync::Arc;
+use std::thread;
+use std::time::{Duration, Instant};
+
+use parking_lot::Mutex;
+
+use super::login_loops::{Treatment, without_digits};
+use super::rate_limit::RateLimit;
+use super::socket_limit::{Permit, SocketLimit};
+use super::throttle::{Budgets, Throttle};
+use crate::message::sanitize::quoted;
+use crate::message::{Audience, ErrorCode, Refusal, Request};
+use crate::registry::ClientId;
+use crate::server::after_unlock::AfterUnlock;
+use crate::server::ports::canonical;
+use crate::server::protocol::{Meaning, Message};
+use crate::server::shared_registry::SharedRegistry;
+
+/// A change that is over its budget waits this long for room, this many times.
+const CHANGE_WAIT: (Duration, u32) = (Duration::from_millis(250), 8);
+const TIME_BETWEEN_WARNINGS: Duration = Duration::from_secs(10);
+
+/// What the guards of all connections share.
+#[derive(Clone)]
+pub struct Limits {
+    pub sockets: Arc<SocketLimit>,
+    budgets: Arc<Mutex<Budgets>>,
+}
+
+impl Limits {
+    pub fn new(max_sockets: usize) -> Limits {
+        Limits { sockets: SocketLimit::new(max_sockets), budgets: Arc::default() }
+    }
+}
+
+/// Applies the limits to one connection. Where it waits, only that connection's thread does.
+pub struct Guard {
+    pub permit: Permit,
+    registry: Arc<SharedRegistry>,
+    socket: Arc<TcpStream>,
+    peer: SocketAddr,
+    rate_limit: RateLimit,
+    /// `None` with `--rate-limit 0`.
+    throttle: Option<Throttle>,
+    is_logged_in: bool,
+    is_teacher: bool,
+    warned_at: Option<Instant>,
+}
+
+impl Guard {
+    pub fn new(
+        socket: &Arc<TcpStream>,
+        limits: &Limits,
+        registry: &Arc<SharedRegistry>,
+    ) -> io::Result<Guard> {
+        let rate = registry.settings.rate_limit;
+        Ok(Guard {
+            // A client that has already gone has no address, and its thread will end at once.
+            peer: socket.peer_addr().map_or(([0; 4], 0).into(), canonical),
+            permit: limits.sockets.take_permit(socket)?,
+            registry: Arc::clone(registry),
+            socket: Arc::clone(socket),
+            rate_limit: RateLimit::new(rate),
+            throttle: (rate > 0).then(|| Throttle::new(&limits.budgets)),
+            is_logged_in: false,
+            is_teacher: false,
+            warned_at: None,
+        })
+    }
+
+    /// Turns a message that is over a limit into a refusal.
+    pub fn check(&mut self, client: ClientId, message: &mut Message, unsent: &mut AfterUnlock) {
+        self.rate_limit.check(message);
+        if let Meaning::Request(request) = &message.meaning
+            && let Err(refusal) = self.check_request(client, request, unsent)
+        {
+            message.meaning = Meaning::Invalid(refusal);
+        }
+        if let Meaning::Invalid(Refusal { code: ErrorCode::TooFast, reason }) = &message.meaning {
+            self.warn(client, reason, unsent);
+        }
+    }
+
+    fn check_request(
+        &mut self,
+        client: ClientId,
+        request: &Request,
+        unsent: &mut AfterUnlock,
+    ) -> Result<(), Refusal> {
+        use Request::*;
+        let may_log_in =
+            matches!(request, Login { .. } | JoinAs { .. } | Resume { .. } | FollowOnBoard { .. });
+        if may_log_in && !self.is_logged_in {
+            self.is_logged_in =
+                !self.registry.update_without_flush(unsent, |r, _| r.is_guest(client));
+            if !self.is_logged_in {
+                self.registry.check_room()?;
+            }
+        }
+        match request {
+            Teach(request) => self.check_key(&request.key, unsent),
+            _ if self.throttle.is_none() => Ok(()),
+            Login { name, .. } | JoinAs { name, .. } if !self.is_logged_in => {
+                self.login(name, unsent)
+            }
+            Resume { token } => {
+                let name =
+                    self.registry.update_without_flush(unsent, |r, _| r.name_of_token(*token));
+                name.map_or(Ok(()), |name| self.login(&name, unsent))
+            }
+            Chat { audience: Audience::Lobby, text } => {
+                let lobby =
+                    self.registry.update_without_flush(unsent, |r, _| r.lobby_of(client, None));
+                self.throttle().chat(lobby.ok(), text)
+            }
+            Chat { text, .. } | Whisper { text, .. } | WhisperToPlayer { text, .. } => {
+                self.throttle().chat(None, text)
+            }
+            Login { .. } | Rename { .. } | JoinAs { .. } => {
+                self.throttle().rename().and_then(|()| self.change(unsent))
+            }
+            CreateLobby { .. } => self.throttle().new_lobby().and_then(|()| self.change(unsent)),
+            JoinLobby { .. } | ReserveLobby { .. } | WatchLobby { .. } | FollowOnBoard { .. } => {
+                self.change(unsent)
+            }
+            StartGame { .. } | Administer(_) => self.change(unsent),
+            _ => Ok(()),
+        }
+    }
+
+    fn check_key(&mut self, key: &str, unsent: &mut AfterUnlock) -> Result<(), Refusal> {
+        // The teacher's open page is not slowed by other people's guesses.
+        if !(self.is_teacher && self.registry.teacher_key.matches(key)) {
+            unsent.flush();
+            self.registry.teacher_key.check(self.peer.ip(), key)?;
+            self.is_teacher = true;
+        }
+        Ok(())
+    }
+
+    fn login(&mut self, name: &str, unsent: &mut AfterUnlock) -> Result<(), Refusal> {
+        let ip = self.peer.ip();
+        let Some(treatment) = self.throttle().login(ip, name) else { return Ok(()) };
+        self.warned_at = Some(Instant::now());
+        let name = quoted(without_digits(name));
+        self.registry.warn(format!(
+            "Slowed the login of {name}: a program at {ip} logs in and leaves in a loop"
+        ));
+        if let Treatment::Delay(delay) = treatment {
+            wait(delay, unsent);
+            // A loop that does not wait for the answer has gone by now, and nobody need be told.
+            if !self.has_closed() {
+                return Ok(());
+            }
+        }
+        Err(ErrorCode::TooFast.because(
+            "Too fast: you keep logging in and leaving. Wait 2 seconds, and stay connected.",
+        ))
+    }
+
+    /// An honest client seldom asks again, so a change waits for its turn before it is refused.
+    fn change(&mut self, unsent: &mut AfterUnlock) -> Result<(), Refusal> {
+        for _ in 0..CHANGE_WAIT.1 {
+            if self.throttle().change().is_ok() {
+                return Ok(());
+            }
+            wait(CHANGE_WAIT.0, unsent);
+        }
+        self.throttle().change()
+    }
+
+    fn has_closed(&self) -> bool {
+        let _ = self.socket.set_read_timeout(Some(Duration::from_millis(1)));
+        let has_closed = matches!(self.socket.peek(&mut [0]), Ok(0));
+        let _ = self.socket.set_read_timeout(None);
+        has_closed
+    }
+
+    fn warn(&mut self, client: ClientId, reason: &str, unsent: &mut AfterUnlock) {
+        if self.warned_at.is_none_or(|at| at.elapsed() > TIME_BETWEEN_WARNINGS) {
+            self.warned_at = Some(Instant::now());
+            self.registry.update_without_flush(unsent, |registry, _| {
+                let name = registry.name_of(client).unwrap_or("a client".into());
+                registry.warn(format!("Slowed {name} from {}: \"{reason}\"", self.peer.ip()));
+            });
+        }
+    }
+
+    fn throttle(&mut self) -> &mut Throttle {
+        self.throttle.as_mut().expect("the rate limit is on")
+    }
+}
+
+/// Other threads rely on us to send what we have queued, so that comes first.
+fn wait(time: Duration, unsent: &mut AfterUnlock) {
+    unsent.flush();
+    thread::sleep(time);
+}

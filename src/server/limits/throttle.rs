@@ -1,0 +1,116 @@
+//! The limits on requests that other people have to read.
+//!
+//! Three shared budgets reach any one reader: chat to everyone, its own lobby's chat, and changes
+//! to names and lobbies. Their rates add up to 85 kB a second, and their bursts fit in an outbox.
+
+use std::collections::HashMap;
+use std::net::IpAddr;
+use std::sync::Arc;
+use std::time::Instant;
+
+use parking_lot::Mutex;
+
+use super::bucket::TokenBucket;
+use super::fair_share::Usage;
+use super::login_loops::{LoginLoops, SHORT_VISIT, Treatment};
+use crate::message::sanitize::cut;
+use crate::message::{ErrorCode, LobbyId, Refusal};
+use crate::registry::names::MAX_NAME_BYTES;
+
+/// Bytes a second, and the burst.
+const CHAT: (f64, f64) = (35_000.0, 380_000.0);
+const CHANGES: (f64, f64) = (15_000.0, 250_000.0);
+/// About what a browser is sent for one change to a lobby.
+const CHANGE_BYTES: f64 = 800.0;
+/// For one client: tokens a second, and the burst. A new lobby costs one, and a rename two.
+const ANNOUNCEMENTS: (f64, f64) = (1.0, 60.0);
+
+/// What all connections draw from.
+pub struct Budgets {
+    /// `None` stands for chat to everyone, chat outside lobbies and whispers.
+    chat: HashMap<Option<LobbyId>, TokenBucket>,
+    changes: TokenBucket,
+    login_loops: LoginLoops,
+}
+
+impl Default for Budgets {
+    fn default() -> Budgets {
+        let changes = TokenBucket::new(CHANGES.0, CHANGES.1);
+        Budgets { chat: HashMap::new(), changes, login_loops: LoginLoops::default() }
+    }
+}
+
+/// One connection's use of the [`Budgets`].
+pub struct Throttle {
+    budgets: Arc<Mutex<Budgets>>,
+    chat: Usage,
+    changes: Usage,
+    announcements: TokenBucket,
+    /// From where, under which name and when it logged in.
+    visit: Option<(IpAddr, String, Instant)>,
+}
+
+impl Throttle {
+    pub fn new(budgets: &Arc<Mutex<Budgets>>) -> Throttle {
+        Throttle {
+            budgets: Arc::clone(budgets),
+            chat: Usage::new(Instant::now()),
+            changes: Usage::new(Instant::now()),
+            announcements: TokenBucket::new(ANNOUNCEMENTS.0, ANNOUNCEMENTS.1),
+            visit: None,
+        }
+    }
+
+    pub fn chat(&mut self, lobby: Option<LobbyId>, text: &str) -> Result<(), Refusal> {
+        // The most that any protocol makes of it: fixed-size frames, or JSON with its escapes.
+        let escapes = text.matches(['"', '\\']).count();
+        let cost = (200 + text.len() + escapes.max(text.len() * 3 / 10)) as f64;
+        let (mut budgets, now) = (self.budgets.lock(), Instant::now());
+        if !budgets.chat.contains_key(&lobby) {
+            budgets.chat.retain(|_, bucket| !bucket.is_full(now));
+        }
+        let shared = budgets.chat.entry(lobby).or_insert_with(|| TokenBucket::new(CHAT.0, CHAT.1));
+        let reason = "Too fast: there is more chat than people can read, so this line is dropped. Send less.";
+        too_fast_unless(self.chat.take_from(shared, cost, now), reason)
+    }
+
+    pub fn change(&mut self) -> Result<(), Refusal> {
+        let shared = &mut self.budgets.lock().changes;
+        let reason =
+            "Too fast: lobbies are changing more often than people can read. Wait a moment.";
+        too_fast_unless(self.changes.take_from(shared, CHANGE_BYTES, Instant::now()), reason)
+    }
+
+    pub fn rename(&mut self) -> Result<(), Refusal> {
+        let reason = "Too fast: everyone is told of each rename. Wait 2 seconds between them.";
+        too_fast_unless(self.announcements.take(2.0, Instant::now()), reason)
+    }
+
+    pub fn new_lobby(&mut self) -> Result<(), Refusal> {
+        let reason = "Too fast: everyone is told of each new lobby. Wait a second between them.";
+        too_fast_unless(self.announcements.take(1.0, Instant::now()), reason)
+    }
+
+    pub fn login(&mut self, ip: IpAddr, name: &str) -> Option<Treatment> {
+        let (name, now) = (cut(name, MAX_NAME_BYTES), Instant::now());
+        let treatment = self.budgets.lock().login_loops.treatment(ip, name, now);
+        if treatment != Some(Treatment::Refuse) {
+            self.visit = Some((ip, name.into(), now));
+        }
+        treatment
+    }
+}
+
+impl Drop for Throttle {
+    fn drop(&mut self) {
+        if let Some((ip, name, since)) = &self.visit
+            && since.elapsed() < SHORT_VISIT
+        {
+            self.budgets.lock().login_loops.note_short_visit(*ip, name, Instant::now());
+        }
+    }
+}
+
+fn too_fast_unless(is_allowed: bool, reason: &str) -> Result<(), Refusal> {
+    if is_allowed { Ok(()) } else { Err(ErrorCode::TooFast.because(reason)) }
+}
