@@ -2,7 +2,8 @@
 
 use std::time::{Duration, Instant};
 
-use crate::game::{Record, View};
+use crate::game::simulate::{RANDOM, Strategy, THINKING};
+use crate::game::{Phase, Record, View};
 use crate::message::{Event, Label, LobbyId, Refusal, Request};
 use crate::registry::{self, ClientId, Effect, Registry, Results};
 
@@ -10,6 +11,10 @@ use crate::registry::{self, ClientId, Effect, Registry, Results};
 pub const LOBBY: LobbyId = 1;
 /// Every player gets this name. A name that an NPC has too would change the deal.
 const NAME: &str = "Bot";
+/// The server's own ghosts choose victims so well that no human hears them. Here they choose at
+/// random, so that there is noise to reason from.
+const NPC_STRATEGY: Strategy =
+    |view, rng| if view.phase == Phase::Night { RANDOM(view, rng) } else { THINKING(view, rng) };
 
 /// Runs one game for one player, with the real server's rules and messages.
 ///
@@ -40,6 +45,7 @@ impl Referee {
             hold_for_resume: Duration::ZERO,
         };
         let mut registry = Registry::new(settings, Results::default(), true, Instant::now());
+        registry.npc_strategy = NPC_STRATEGY;
         let nowhere = ([0; 4], 0).into();
         let host = registry.connect(nowhere, "text");
         registry.handle(
@@ -71,7 +77,12 @@ impl Referee {
         if let Request::Login { name, .. } | Request::Rename { name } = &mut request {
             *name = NAME.into();
         }
-        self.registry.handle(self.player, request, Label::default());
+        if request == Request::Ready {
+            // The phase that it means has ended already, which is not the player's fault.
+            self.registry.tell_player(self.player, "You are ready.".into());
+        } else {
+            self.registry.handle(self.player, request, Label::default());
+        }
         self.take_effects();
     }
 
