@@ -26,12 +26,12 @@ pub fn resolve(text: &str, default_port: u16) -> io::Result<Vec<SocketAddr>> {
 pub fn connect(text: &str, default_port: u16) -> io::Result<TcpStream> {
     let mut outcome = Err(io::Error::other(format!("{} has no address.", one_line(text))));
     for address in resolve(text, default_port)? {
-        outcome = outcome.or_else(|_| dial(address));
+        outcome = outcome.or_else(|_| connect_to(address));
     }
     outcome
 }
 
-pub fn dial(address: SocketAddr) -> io::Result<TcpStream> {
+pub fn connect_to(address: SocketAddr) -> io::Result<TcpStream> {
     TcpStream::connect_timeout(&address, CONNECT_TIMEOUT).map_err(|error| {
         let line = format!("Cannot connect to {address}: {error}. Is the server running?");
         io::Error::new(error.kind(), line)

@@ -5,6 +5,7 @@ use std::str::FromStr;
 use super::keyboard::Typed;
 use crate::message::sanitize::{is_blank, one_line, quoted};
 
+/// One slash command. `Action` is what a client needs to carry it out.
 pub struct Command<Action> {
     pub action: Action,
     /// The spelled-out form comes last.
@@ -46,7 +47,7 @@ pub fn parse<Action: Copy>(
     if argument.is_empty() && command.argument.starts_with(char::is_alphabetic) {
         return Err(format!("Something is missing. Type {name} {}", command.argument));
     }
-    // "/s orry" is more likely a slip than a wish to start the game.
+    // "/s orry" is probably a typing mistake, and must not start the game.
     if !argument.is_empty() && command.argument.is_empty() {
         return Err(format!("{name} takes nothing after it."));
     }

@@ -16,6 +16,7 @@ const BACKLOG: usize = 1024;
 
 pub type Input<'a> = BufReader<&'a TcpStream>;
 
+/// An open connection to the server.
 pub struct Connection<Message> {
     pub peer: SocketAddr,
     /// Disconnects after the last message, when the socket has closed.
@@ -38,7 +39,7 @@ impl<Message: Send + 'static> Connection<Message> {
         Ok(Connection { peer, incoming, socket })
     }
 
-    /// A failure closes the socket, so the main thread hears of it from the reader, once.
+    /// A failure closes the socket, so the main thread learns of it from the reader, once.
     pub fn send(&self, bytes: &[u8]) {
         if (&*self.socket).write_all(bytes).is_err() {
             let _ = self.socket.shutdown(Shutdown::Both);

@@ -5,7 +5,7 @@ use std::net::SocketAddr;
 
 use crossbeam_channel::Receiver;
 
-use super::keyboard::{self, LineEditor, Typed};
+use super::keyboard::{self, LineEditor, Typed, terminal};
 use crate::message::sanitize::one_line;
 use crate::server::trace::{self, Direction, LogLine};
 
@@ -20,19 +20,20 @@ pub enum Style {
     Chat = 36,
 }
 
+/// Where a client shows its lines: a terminal, a pipe or a file.
 pub struct Console {
     editor: Option<LineEditor>,
     has_colour: bool,
     is_tracing: bool,
-    /// Whether the output has gone, as when it was piped into `head`.
+    /// Whether the output is closed, as when it was piped into `head`.
     pub is_broken: bool,
 }
 
 impl Console {
     pub fn open(is_tracing: bool) -> io::Result<(Console, Receiver<Typed>)> {
+        let is_colour_off = std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty());
+        let has_colour = !is_colour_off && terminal::enable_colour();
         let (typed, editor) = keyboard::start()?;
-        let wants_none = std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty());
-        let has_colour = io::stdout().is_terminal() && !wants_none;
         Ok((Console { editor, has_colour, is_tracing, is_broken: false }, typed))
     }
 
@@ -53,11 +54,17 @@ impl Console {
         }
     }
 
-    pub fn trace(&mut self, peer: SocketAddr, way: Direction, describe: impl FnOnce() -> String) {
+    pub fn trace(
+        &mut self,
+        peer: SocketAddr,
+        direction: Direction,
+        describe: impl FnOnce() -> String,
+    ) {
         if !self.is_tracing {
             return;
         }
-        let line = trace::stamped(log::Level::Info, LogLine::traced(peer, way, &describe()).text);
+        let line =
+            trace::stamped(log::Level::Info, LogLine::traced(peer, direction, &describe()).text);
         match &mut self.editor {
             Some(editor) if io::stderr().is_terminal() => editor.print(&line),
             _ => drop(writeln!(io::stderr(), "{line}")),

@@ -4,16 +4,17 @@ use unicode_width::UnicodeWidthStr;
 
 use crate::game::{Role, SEATS, Seat};
 
-/// The inside of a compartment.
+/// The columns inside one compartment.
 const WIDTH: usize = 12;
 
+/// The name in each seat, and the role if we know it.
 pub type Passengers = [(String, Option<Role>); SEATS];
 
 pub fn train(passengers: &Passengers, own_seat: Option<Seat>) -> Vec<String> {
     let across = |left: &str, cell: &str, wall: &str, right: &str| {
         format!("{left}{}{right}", [cell; SEATS].join(wall))
     };
-    let plates = std::array::from_fn(|seat| {
+    let numbers = std::array::from_fn(|seat| {
         vec![if own_seat == Some(seat) { format!("{seat} (you)") } else { seat.to_string() }]
     });
     let roles = passengers.each_ref().map(|(_, role)| match role {
@@ -24,7 +25,7 @@ pub fn train(passengers: &Passengers, own_seat: Option<Seat>) -> Vec<String> {
     });
     [
         vec![across("╭", "────────────", "┬", "╮")],
-        rows(&plates),
+        rows(&numbers),
         rows(&passengers.each_ref().map(|(name, _)| wrapped(name))),
         rows(&roles),
         vec![across("╰", "─O────────O─", "┴", "╯")],
@@ -61,6 +62,16 @@ fn wrapped(name: &str) -> Vec<String> {
 pub fn how_to_vote(is_night: bool, example: Seat) -> String {
     let whom = if is_night { "the human to turn" } else { "the passenger you accuse" };
     format!("Your turn: type /v and the seat of {whom}, such as /v {example}")
+}
+
+/// What to type when others have a vote and we have none.
+pub const HOW_TO_BE_READY: &str = "You have no vote now: type /r when you are ready to go on.";
+
+/// Whether a phase waits for this seat to say that it is ready. It does not wait for a player who
+/// was kicked off, or who is alone with NPCs (non-player characters).
+pub fn is_waited_for(passengers: &Passengers, seat: Seat) -> bool {
+    let players = passengers.iter().filter(|(name, _)| !name.ends_with("(NPC)")).count();
+    players > 1 && passengers.get(seat).is_some_and(|(_, role)| *role != Some(Role::KickedOff))
 }
 
 #[cfg(test)]

@@ -1,7 +1,7 @@
 //! The console clients: `text` for the text protocol, and `rooms` for the binary one.
 //!
 //! Both have the same four threads. The keyboard, the socket's reader and the `ClientPinger` each
-//! feed a channel. The main thread waits on all three, and it alone decides what is sent and
+//! send to a channel. The main thread waits on all three, and it alone decides what is sent and
 //! shown. On a terminal a fifth thread passes its lines to the line editor.
 
 pub mod address;
@@ -16,8 +16,8 @@ pub mod text;
 
 use std::time::Duration;
 
-/// How long a client that is leaving waits for a server that says nothing more.
-const PATIENCE: Duration = Duration::from_secs(3);
+/// How long a client that is leaving waits for the server's last answer.
+const QUIT_TIMEOUT: Duration = Duration::from_secs(3);
 
 /// What a console client is started with.
 pub struct Settings {

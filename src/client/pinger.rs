@@ -11,8 +11,8 @@ pub const RESTORED: &str = "Connection to the server restored";
 
 /// What the pinger asks of the main thread, which owns the socket and the screen.
 #[derive(Debug, PartialEq, Eq)]
-pub enum Beat {
-    /// Send a ping. So many before it have had no answer.
+pub enum PingerEvent {
+    /// Send a ping. `unanswered` counts the earlier ones that have had no answer.
     Ping {
         unanswered: u32,
     },
@@ -21,7 +21,7 @@ pub enum Beat {
 }
 
 /// What the main thread tells the pinger.
-pub enum Sign {
+pub enum Observation {
     Answered,
     SocketClosed,
 }
@@ -31,33 +31,35 @@ pub struct ClientPinger {
     interval: Duration,
     is_connected: bool,
     unanswered: u32,
-    beats: Sender<Beat>,
+    events: Sender<PingerEvent>,
 }
 
 impl ClientPinger {
     /// The thread runs until the returned sender is dropped.
-    pub fn start(interval: Duration) -> io::Result<(Sender<Sign>, Receiver<Beat>)> {
-        let (to_pinger, signs) = crossbeam_channel::unbounded();
-        let (beats, from_pinger) = crossbeam_channel::unbounded();
-        let pinger = ClientPinger { interval, is_connected: true, unanswered: 0, beats };
-        thread::Builder::new().name("client-pinger".into()).spawn(move || pinger.run(&signs))?;
+    pub fn start(interval: Duration) -> io::Result<(Sender<Observation>, Receiver<PingerEvent>)> {
+        let (to_pinger, observations) = crossbeam_channel::unbounded();
+        let (events, from_pinger) = crossbeam_channel::unbounded();
+        let pinger = ClientPinger { interval, is_connected: true, unanswered: 0, events };
+        thread::Builder::new()
+            .name("client-pinger".into())
+            .spawn(move || pinger.run(&observations))?;
         Ok((to_pinger, from_pinger))
     }
 
-    fn run(mut self, signs: &Receiver<Sign>) {
+    fn run(mut self, observations: &Receiver<Observation>) {
         let mut next_ping = Instant::now() + self.interval;
         loop {
-            match signs.recv_deadline(next_ping) {
-                Ok(Sign::Answered) => {
+            match observations.recv_deadline(next_ping) {
+                Ok(Observation::Answered) => {
                     self.unanswered = 0;
                     self.set_connected(true);
                 }
-                Ok(Sign::SocketClosed) => self.set_connected(false),
+                Ok(Observation::SocketClosed) => self.set_connected(false),
                 Err(RecvTimeoutError::Timeout) => {
                     if self.unanswered > 0 {
                         self.set_connected(false);
                     }
-                    let _ = self.beats.send(Beat::Ping { unanswered: self.unanswered });
+                    let _ = self.events.send(PingerEvent::Ping { unanswered: self.unanswered });
                     self.unanswered += 1;
                     next_ping = Instant::now() + self.interval;
                 }
@@ -68,7 +70,11 @@ impl ClientPinger {
 
     fn set_connected(&mut self, is_connected: bool) {
         if std::mem::replace(&mut self.is_connected, is_connected) != is_connected {
-            let _ = self.beats.send(if is_connected { Beat::Restored } else { Beat::Lost });
+            let _ = self.events.send(if is_connected {
+                PingerEvent::Restored
+            } else {
+                PingerEvent::Lost
+            });
         }
     }
 }

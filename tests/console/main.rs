@@ -3,12 +3,15 @@
 #[allow(dead_code)]
 #[path = "../../examples/bot.rs"]
 mod bot;
+mod lobbies;
 mod odd_servers;
 mod playing;
 mod resuming;
 mod rooms;
 #[path = "../support/mod.rs"]
 mod support;
+#[cfg(unix)]
+mod terminal;
 
 use std::io::{BufRead, BufReader, Write};
 use std::net::{SocketAddr, TcpListener, TcpStream};
@@ -32,7 +35,7 @@ impl Process {
         (self.wait().code(), output)
     }
 
-    /// Takes the client's own suggestion whenever it asks for a vote, until a line with `end`.
+    /// Takes the client's own suggestion whenever it asks for something, until a line with `end`.
     fn play_until(&mut self, end: &str) -> String {
         loop {
             let line = self.stdout.next();
@@ -40,6 +43,8 @@ impl Process {
                 return line;
             } else if line.starts_with("Your turn: ") {
                 self.type_in(line.split_once("such as ").unwrap().1);
+            } else if line.starts_with("You have no vote now") {
+                self.type_in("/r");
             }
         }
     }

@@ -2,6 +2,7 @@
 
 use std::io::Write;
 use std::net::{Shutdown, SocketAddr};
+use std::time::Duration;
 
 use socket2::{Domain, Socket, Type};
 
@@ -84,4 +85,54 @@ fn a_server_that_never_says_goodbye_does_not_hang_it() {
     let mut anna = client(mock.address, &["Anna"]);
     assert_eq!(anna.finish().0, Some(1));
     assert_eq!(anna.stderr.seen, ["Left without the server's goodbye."]);
+}
+
+#[test]
+fn a_server_that_ignores_quit_and_keeps_talking_does_not_hang_it() {
+    let mock = Mock::new();
+    let mut anna = client(mock.address, &["Anna"]);
+    let (mut socket, mut sent) = mock.accept_lines();
+    anna.type_in("/quit");
+    sent.expect("QUITR");
+    let (ticks, line) = (crossbeam_channel::tick(Duration::from_millis(50)), b"CHATM$Ben: stay\n");
+    std::thread::spawn(move || ticks.iter().try_for_each(|_| socket.write_all(line)));
+    assert_eq!(anna.wait().code(), Some(1));
+    assert_eq!(anna.stderr.seen, ["Left without the server's goodbye."]);
+}
+
+#[test]
+fn an_error_about_token_is_hidden_and_one_about_a_command_is_not() {
+    for (error, shown) in [
+        ("CONSM$Error: no such code", "Error: no such code"),
+        ("CONSM$Unknown command: TOKEN", "Unknown command: TOKEN"),
+        ("ERROR$what?", "An unknown line from the server: ERROR$what?"),
+    ] {
+        let mock = Mock::new();
+        let mut anna = client(mock.address, &["Anna"]);
+        let (mut socket, mut sent) = mock.accept_lines();
+        writeln!(socket, "CHNAM$Anna\n{error}\nCONSM$marker").unwrap();
+        anna.stdout.expect_start("Welcome aboard");
+        assert_eq!(anna.stdout.next(), "marker");
+        anna.type_in("/ready");
+        sent.expect("READY");
+        writeln!(socket, "{error}").unwrap();
+        assert_eq!(anna.stdout.next(), shown);
+    }
+}
+
+#[test]
+fn only_a_server_with_extensions_gets_the_hint_about_ready() {
+    let train = "| Anna: 0 || B: 1 || C: 2 || D: 3 || E: 4 || F: 5 |";
+    let kicked_off = train.replace("Anna", "Anna(kicked off)");
+    for (token, train, has_hint) in
+        [("TOKEN$01", train, true), ("", train, false), ("TOKEN$01", &kicked_off, false)]
+    {
+        let mock = Mock::new();
+        let mut anna = client(mock.address, &["Anna"]);
+        let mut socket = mock.accept();
+        let phase = format!("CONSM$Please wait, ghosts are active\nCONSM${train}");
+        writeln!(socket, "CHNAM$Anna\n{token}\n{phase}\nCONSM$marker").unwrap();
+        let shown = anna.stdout.expect("marker");
+        assert_eq!(shown.last().unwrap().contains("type /r"), has_hint, "{shown:#?}");
+    }
 }

@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::thread;
 
-use crate::support::{self, Process, Text, binary};
+use crate::support::{self, Listening, Process, Text, binary};
 use crate::{Mock, bot, client};
 
 #[test]
@@ -53,6 +53,7 @@ fn each_command_sends_its_code_in_both_forms() {
         ("/z", "/games", "LISTG"),
         ("/s", "/start", "STGAM"),
         ("/v 3", "/vote 3", "CVOTE$4$3"),
+        ("/r", "/ready", "READY"),
         ("/n Anni", "/name Anni", "NAMEC$Anni"),
         ("/history", "/HISTORY", "CHATH"),
         ("/scores", " /scores", "HSCOR"),
@@ -147,4 +148,16 @@ fn the_bot_plays_alone_and_with_others() {
     anna.play();
     drop((anna, server));
     guest.join().unwrap().unwrap();
+}
+
+#[test]
+fn a_refused_login_ends_the_client_with_the_reason() {
+    let mut server = Process::server(&[]);
+    server.type_in("lock");
+    server.stdout.expect_part("ocked");
+    let mut anna = client(server.addresses()[0], &["Anna"]);
+    assert_eq!(anna.wait().code(), Some(1));
+    let [reason] = &anna.stdout.seen[..] else { panic!("{:?}", anna.stdout.seen) };
+    assert!(reason.contains("The teacher has locked the server"), "{reason}");
+    assert_eq!(anna.stderr.seen, ["The server has refused the login."]);
 }

@@ -65,7 +65,7 @@ fn when_the_seat_is_gone_it_logs_in_again_and_keeps_lobby_chat_to_itself() {
 }
 
 #[test]
-fn it_dials_again_when_the_socket_goes_silent_without_closing() {
+fn it_reconnects_when_the_socket_goes_silent_without_closing() {
     let mock = Mock::new();
     let _anna = client(mock.address, &["Anna", "--ping-seconds", "0.02"]);
     let mut silent = mock.accept();

@@ -42,7 +42,7 @@ fn it_plays_two_games_over_udp_and_traces_no_ticket() {
     anna.type_in("/g");
     for _ in 0..2 {
         anna.type_in("/s");
-        anna.play_until(" have won.");
+        anna.play_until("Game over: ");
     }
     anna.stderr.expect_part("out 00 00 00 01 05 | GetRooms");
     anna.stderr.expect_part("out UDP <hidden> 01 | Hello");

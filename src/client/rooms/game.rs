@@ -10,14 +10,15 @@ use crossbeam_channel::Receiver;
 
 use crate::client::console::{Console, Style};
 use crate::client::drawing;
-use crate::game::{Phase, Seat, Winner};
+use crate::game::{Phase, Seat};
 use crate::message::Secret;
 use crate::protocols::rooms::datagram::{Call, State, Vote};
 use crate::protocols::rooms::trace;
 use crate::server::trace::Direction;
 
-pub const CALL_INTERVAL: Duration = Duration::from_secs(1);
+pub const RESEND_INTERVAL: Duration = Duration::from_secs(1);
 
+/// Our UDP socket, and the newest state of the game that has arrived on it.
 pub struct DataChannel {
     pub incoming: Receiver<Vec<u8>>,
     socket: Arc<UdpSocket>,
@@ -36,8 +37,8 @@ impl DataChannel {
             SocketAddr::V6(_) => UdpSocket::bind((Ipv6Addr::UNSPECIFIED, 0))?,
         });
         socket.connect(server)?;
-        // Nothing wakes a thread in `recv`, so this one looks now and then if it is still needed.
-        socket.set_read_timeout(Some(CALL_INTERVAL))?;
+        // Nothing wakes a thread in `recv`, so this one checks regularly whether it is still needed.
+        socket.set_read_timeout(Some(RESEND_INTERVAL))?;
         let (datagrams, incoming) = crossbeam_channel::bounded(64);
         let read_side = Arc::downgrade(&socket);
         thread::Builder::new().name("data-channel".into()).spawn(move || {
@@ -62,7 +63,7 @@ impl DataChannel {
     }
 
     /// Says hello, or repeats the vote. Either may be lost, and either is answered with a state.
-    pub fn call(&self, console: &mut Console) {
+    pub fn send(&self, console: &mut Console) {
         let vote = self.vote.filter(|_| self.is_voting());
         let datagram = Call { ticket: self.ticket, vote }.encode();
         console.trace(self.server, Direction::Out, || trace::call(&datagram));
@@ -81,7 +82,7 @@ impl DataChannel {
         }
         self.counter = self.counter.saturating_add(1);
         self.vote = Some(Vote { turn: *turn, counter: self.counter, seat: seat as u8 });
-        self.call(console);
+        self.send(console);
         Ok(())
     }
 
@@ -89,8 +90,8 @@ impl DataChannel {
         console.trace(self.server, Direction::In, || trace::state(datagram));
         let state = match State::decode(datagram) {
             Ok(state) => state,
-            Err(flaw) => {
-                return console.show(Style::Error, &format!("A broken datagram: {}", flaw.reason));
+            Err(error) => {
+                return console.show(Style::Error, &format!("A broken datagram: {}", error.reason));
             }
         };
         if self.state.as_ref().is_some_and(|newest| state.sequence <= newest.sequence) {
@@ -104,24 +105,12 @@ impl DataChannel {
     }
 }
 
+/// The phase, the noise and the winner are left out: the server announces them on TCP.
 fn show(console: &mut Console, state: &State) {
-    let seconds = state.millis_left.div_ceil(1000);
-    let (round, noise) =
-        (state.turn.div_ceil(2), if state.heard_noise { "noise" } else { "nothing" });
-    console.show(
-        Style::Plain,
-        &match (state.phase, state.winner) {
-            (Phase::Night, _) => format!("Night {round}, {seconds} s left."),
-            (Phase::Day, _) => {
-                format!("Day {round}, {seconds} s left. Last night you heard {noise}.")
-            }
-            (Phase::Over, Some(Winner::Humans)) => "The humans have won.".into(),
-            (Phase::Over, Some(Winner::Ghosts)) => "The ghosts have won.".into(),
-            (Phase::Over, None) => "Nobody has won.".into(),
-        },
-    );
     console.show_all(drawing::train(&state.seats, Some(state.your_seat)));
     if let Some(&example) = state.choices.first() {
         console.show(Style::YourTurn, &drawing::how_to_vote(state.phase == Phase::Night, example));
+    } else if state.phase != Phase::Over && drawing::is_waited_for(&state.seats, state.your_seat) {
+        console.show(Style::YourTurn, drawing::HOW_TO_BE_READY);
     }
 }

@@ -2,67 +2,39 @@
 
 mod game;
 mod showing;
+mod typing;
 
 use std::collections::VecDeque;
 use std::io;
 
 use crossbeam_channel::{Receiver, Sender, after, never, select_biased, tick};
 
-use super::commands::{self, Command, command, number};
+use super::commands::{self, number};
 use super::connection::{Connection, Input};
 use super::console::{Console, Style};
 use super::keyboard::Typed;
-use super::pinger::{Beat, ClientPinger, LOST, RESTORED, Sign};
-use super::{PATIENCE, Settings, address};
+use super::pinger::{ClientPinger, LOST, Observation, PingerEvent, RESTORED};
+use super::{QUIT_TIMEOUT, Settings, address};
 use crate::message::{ErrorCode, LobbyId, Refusal};
 use crate::protocols::DEFAULT_PORT;
 use crate::protocols::rooms::frame::{ClientFrame, ServerFrame, list, read_body};
 use crate::protocols::rooms::pieces;
 use crate::protocols::rooms::trace;
 use crate::server::trace::Direction;
-use game::{CALL_INTERVAL, DataChannel};
+use game::{DataChannel, RESEND_INTERVAL};
+use typing::{Action, COMMANDS};
 
 /// No answer is larger than what a server queues for one client.
 const MAX_FRAME_BYTES: usize = 1024 * 1024;
 
-#[derive(Clone, Copy)]
-enum Action {
-    Chat,
-    Create,
-    Join,
-    Leave,
-    Rooms,
-    Players,
-    Start,
-    Vote,
-    Name,
-    History,
-    Help,
-    Quit,
-}
-
-const COMMANDS: &[Command<Action>] = &[
-    command(Action::Chat, &["/c", "/chat"], "TEXT", "chat in your room, as any plain line does"),
-    command(Action::Create, &["/g", "/create"], "[NAME]", "create a room and join it"),
-    command(Action::Join, &["/j", "/join"], "ROOM", "join the room with that number"),
-    command(Action::Leave, &["/e", "/leave"], "", "leave your room"),
-    command(Action::Rooms, &["/l", "/lobbies", "/rooms"], "", "list the rooms"),
-    command(Action::Players, &["/p", "/players"], "", "list the players in your room"),
-    command(Action::Start, &["/s", "/start"], "", "start a game; NPCs fill the empty seats"),
-    command(Action::Vote, &["/v", "/vote"], "SEAT", "vote for the passenger in that seat"),
-    command(Action::Name, &["/n", "/name"], "NAME", "take that name into the next room you join"),
-    command(Action::History, &["/history"], "", "show your room's recent chat"),
-    command(Action::Help, &["/h", "/help"], "", "show this list"),
-    command(Action::Quit, &["/q", "/quit"], "", "leave the server, as Ctrl-C and Ctrl-D do"),
-];
-
 /// A frame's body, or a length past the limit.
 type Body = Result<Vec<u8>, u32>;
 
+/// All that the main thread knows about this visit to the server.
 struct Session {
     console: Console,
     connection: Connection<Body>,
-    pinger: Sender<Sign>,
+    pinger: Sender<Observation>,
     /// Responses come in order and do not say what they answer, so we keep the requests.
     unanswered: VecDeque<ClientFrame>,
     name: String,
@@ -74,7 +46,7 @@ struct Session {
 pub fn run(settings: &Settings) -> io::Result<()> {
     let socket = address::connect(&settings.server, DEFAULT_PORT + 2)?;
     let (console, typed) = Console::open(settings.trace)?;
-    let (pinger, beats) = ClientPinger::start(settings.ping)?;
+    let (pinger, pinger_events) = ClientPinger::start(settings.ping)?;
     let read = |input: &mut Input| read_body(input, MAX_FRAME_BYTES).ok();
     let mut session = Session {
         console,
@@ -88,13 +60,17 @@ pub fn run(settings: &Settings) -> io::Result<()> {
     };
     session.console.show(Style::Plain, "Welcome aboard. /help lists the commands.");
     session.send(ClientFrame::GetRooms);
-    session.run(&typed, &beats)
+    session.run(&typed, &pinger_events)
 }
 
 impl Session {
-    fn run(&mut self, typed: &Receiver<Typed>, beats: &Receiver<Beat>) -> io::Result<()> {
-        let (calls, mut is_connected) = (tick(CALL_INTERVAL), true);
-        let mut patience = never();
+    fn run(
+        &mut self,
+        typed: &Receiver<Typed>,
+        pinger_events: &Receiver<PingerEvent>,
+    ) -> io::Result<()> {
+        let (resend, mut is_connected) = (tick(RESEND_INTERVAL), true);
+        let mut quit_timeout = never();
         while !self.console.is_broken {
             let is_voting = self.game.as_ref().is_some_and(DataChannel::is_voting);
             if self.has_quit && self.unanswered.is_empty() && !is_voting {
@@ -105,10 +81,10 @@ impl Session {
             let typed = if is_busy { never() } else { typed.clone() };
             let datagrams = self.game.as_ref().map_or_else(never, |game| game.incoming.clone());
             select_biased! {
-                recv(beats) -> beat => match beat.map_err(io::Error::other)? {
-                    Beat::Ping { .. } => self.send(ClientFrame::Ping),
+                recv(pinger_events) -> event => match event.map_err(io::Error::other)? {
+                    PingerEvent::Ping { .. } => self.send(ClientFrame::Ping),
                     change => {
-                        is_connected = change == Beat::Restored;
+                        is_connected = change == PingerEvent::Restored;
                         self.console.show(Style::Plain, if is_connected { RESTORED } else { LOST });
                     }
                 },
@@ -119,11 +95,11 @@ impl Session {
                     if self.has_quit {
                         // Its answer comes after all that our earlier requests have caused.
                         self.send(ClientFrame::Ping);
-                        patience = after(PATIENCE);
+                        quit_timeout = after(QUIT_TIMEOUT);
                     }
                 }
-                recv(patience) -> _ => return Err(io::Error::other("Left without an answer.")),
-                recv(calls) -> _ => self.game.iter().for_each(|game| game.call(&mut self.console)),
+                recv(quit_timeout) -> _ => return Err(io::Error::other("Left without an answer.")),
+                recv(resend) -> _ => self.game.iter().for_each(|game| game.send(&mut self.console)),
                 recv(self.connection.incoming) -> body => {
                     self.on_frame(body.map_err(|_| io::Error::other("The server has closed."))?)?;
                 }
@@ -162,6 +138,7 @@ impl Session {
                 let game = self.game.as_mut().ok_or("No game is running.")?;
                 game.vote(&mut self.console, number(&argument, "seat")?)?;
             }
+            Action::Ready => self.send(ClientFrame::Ready),
             Action::Name => {
                 self.console.show(Style::Plain, &format!("You will join as {argument}."));
                 self.name = argument;
@@ -179,8 +156,8 @@ impl Session {
         self.console.trace(self.connection.peer, Direction::In, || trace::server_frame(&body));
         match ServerFrame::decode(&body) {
             Ok(ServerFrame::Ok(payload)) => {
-                if let Err(flaw) = self.on_ok(&payload) {
-                    self.console.show(Style::Error, &format!("A broken ok: {}", flaw.reason));
+                if let Err(error) = self.on_ok(&payload) {
+                    self.console.show(Style::Error, &format!("A broken ok: {}", error.reason));
                 }
             }
             Ok(ServerFrame::Ko { reason, .. }) => {
@@ -189,11 +166,11 @@ impl Session {
             }
             Ok(ServerFrame::NewMessage(message)) => showing::message(&mut self.console, &message),
             Ok(ServerFrame::DataChannel { address, ticket }) => {
-                self.game.insert(DataChannel::open(address, ticket)?).call(&mut self.console);
+                self.game.insert(DataChannel::open(address, ticket)?).send(&mut self.console);
             }
             Ok(ServerFrame::Ping) => self.send(ClientFrame::Pong),
-            Err(flaw) => {
-                self.console.show(Style::Error, &format!("A broken frame: {}", flaw.reason))
+            Err(error) => {
+                self.console.show(Style::Error, &format!("A broken frame: {}", error.reason))
             }
         }
         Ok(())
@@ -231,7 +208,7 @@ impl Session {
 
     /// The request that a response has just answered.
     fn answered(&mut self) -> Option<ClientFrame> {
-        let _ = self.pinger.send(Sign::Answered);
+        let _ = self.pinger.send(Observation::Answered);
         self.unanswered.pop_front()
     }
 

@@ -1,4 +1,4 @@
-//! The way to the server, which may break and be made again.
+//! The connection to the server, which may break and be opened again.
 
 use std::io::{self, BufRead};
 use std::net::{SocketAddr, TcpStream};
@@ -11,12 +11,13 @@ use crate::client::address;
 use crate::client::connection::{Connection, Input};
 use crate::protocols::text::{Line, read_line};
 
-/// How long the client keeps trying to get back. A server holds a seat for half that by default.
-const REDIAL_TIME: Duration = Duration::from_secs(120);
+/// How long the client keeps trying to reconnect. A server holds a seat for half that by default.
+const RECONNECT_TIME: Duration = Duration::from_secs(120);
 
+/// Either a connection, or an attempt to get a new one.
 pub enum Link {
     Up(Connection<Line>),
-    /// Gives a new socket, or disconnects when there is no hope of one.
+    /// Gives a new socket, or disconnects when the attempt is given up.
     Down(Receiver<TcpStream>),
 }
 
@@ -25,15 +26,16 @@ impl Link {
         Connection::new(socket, next_line).map(Link::Up)
     }
 
-    /// Dials `server` on a thread of its own, so that the keyboard goes on working.
-    pub fn redial(server: SocketAddr, lost_at: Instant) -> io::Result<Link> {
+    /// Connects to `server` on a thread of its own, so that the keyboard goes on working.
+    pub fn reconnect(server: SocketAddr, lost_at: Instant) -> io::Result<Link> {
         let (found, socket) = crossbeam_channel::bounded(1);
-        thread::Builder::new().name("redial".into()).spawn(move || {
-            while lost_at.elapsed() < REDIAL_TIME {
+        thread::Builder::new().name("reconnect".into()).spawn(move || {
+            while lost_at.elapsed() < RECONNECT_TIME {
                 // The pause grows, and is random so that a whole class does not return at once.
-                let pause = lost_at.elapsed().clamp(Duration::from_millis(200), REDIAL_TIME / 40);
+                let pause =
+                    lost_at.elapsed().clamp(Duration::from_millis(200), RECONNECT_TIME / 40);
                 thread::sleep(pause.mul_f64(rand::random_range(0.5..1.0)));
-                if let Ok(socket) = address::dial(server) {
+                if let Ok(socket) = address::connect_to(server) {
                     return drop(found.send(socket));
                 }
             }

@@ -4,6 +4,7 @@ use super::typing::with_typed_advice;
 use crate::client::console::{Console, Style};
 use crate::client::drawing::{self, Passengers};
 use crate::game::{Role, SEATS, Seat};
+use crate::protocols::text::code::LOGIN;
 
 pub fn chat(console: &mut Console, text: &str) {
     let (head, _) = text.split_once(':').unwrap_or_default();
@@ -11,10 +12,14 @@ pub fn chat(console: &mut Console, text: &str) {
     console.show(if is_whisper { Style::Whisper } else { Style::Chat }, text);
 }
 
-pub fn announcement(console: &mut Console, text: &str, own_name: &str) {
+/// `has_no_vote` adds the hint about `/ready` to a train.
+pub fn announcement(console: &mut Console, text: &str, own_name: &str, has_no_vote: bool) {
     if let Some(passengers) = parse_train(text) {
         let own_seat = passengers.iter().position(|(name, _)| name == own_name);
         console.show_all(drawing::train(&passengers, own_seat));
+        if has_no_vote && own_seat.is_some_and(|seat| drawing::is_waited_for(&passengers, seat)) {
+            console.show(Style::YourTurn, drawing::HOW_TO_BE_READY);
+        }
     } else if is_refusal(text) {
         console.show(Style::Error, &with_typed_advice(text));
     } else {
@@ -22,8 +27,18 @@ pub fn announcement(console: &mut Console, text: &str, own_name: &str) {
     }
 }
 
-pub fn is_refusal(announcement: &str) -> bool {
+fn is_refusal(announcement: &str) -> bool {
     announcement.starts_with("Error: ")
+}
+
+pub fn asks_for_login(announcement: &str) -> bool {
+    is_refusal(announcement) && announcement.contains(LOGIN)
+}
+
+/// Other servers word their errors as they like, and may have a code of their own for them.
+pub fn looks_like_error(line: &str) -> bool {
+    let line = line.to_lowercase();
+    ["error", "unknown", "invalid"].iter().any(|word| line.contains(word))
 }
 
 pub fn vote_request(console: &mut Console, is_night: bool, own_seat: Seat, train: &str) {

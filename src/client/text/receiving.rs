@@ -1,0 +1,108 @@
+//! What the client does with each line from the server.
+
+use std::io;
+use std::ops::ControlFlow::{self, Break, Continue};
+
+use super::{Session, showing};
+use crate::client::console::Style;
+use crate::client::pinger::Observation;
+use crate::message::sanitize::escaped;
+use crate::protocols::text::code::*;
+use crate::protocols::text::{Line, split_code};
+use crate::server::trace::Direction;
+
+const NOT_LOGGED_IN: &str = "Error: You are not logged in.";
+
+impl Session {
+    /// Returns `Break` with the client's result, if this line ends the visit.
+    pub(super) fn on_line(&mut self, line: &Line) -> ControlFlow<io::Result<()>> {
+        let (bytes, problem) = match line {
+            Line::Whole(bytes) => (&bytes[..], None),
+            Line::TooLong(bytes) => (&bytes[..80], Some("A line past 8 KiB")),
+            Line::Unfinished(bytes) => (&bytes[..], Some("A last line without its LF")),
+            Line::End => return Continue(()),
+        };
+        self.console.trace(self.server, Direction::In, || escaped(bytes));
+        let line = String::from_utf8_lossy(bytes);
+        let (code, field) = split_code(&line);
+        match (code, field) {
+            _ if problem.is_some() => self.show_broken(problem.unwrap_or_default(), bytes),
+            (CHAT_LINE, Some(text)) => showing::chat(&mut self.console, text),
+            (YOUR_NAME, Some(name)) => self.on_name(name),
+            (GHOST_VOTE_REQUEST | HUMAN_VOTE_REQUEST, Some(fields)) => {
+                let (seat, train) = fields.split_once('$').unwrap_or((fields, ""));
+                self.seat = seat.trim().parse().ok();
+                let is_night = code == GHOST_VOTE_REQUEST;
+                match self.seat {
+                    Some(seat) => showing::vote_request(&mut self.console, is_night, seat, train),
+                    None => self.show_broken("A vote request without a seat", bytes),
+                }
+            }
+            (TOKEN, Some(token)) => (self.token, self.is_token_due) = (Some(token.into()), false),
+            _ if self.is_error_about_token(&line) => self.is_token_due = false,
+            // TOKEN follows LOGIN, so this says that the login has failed. The reason came before.
+            (ANNOUNCEMENT, Some(text)) if self.is_token_due && text.starts_with(NOT_LOGGED_IN) => {
+                return Break(Err(io::Error::other("The server has refused the login.")));
+            }
+            (ANNOUNCEMENT, Some(text)) => self.on_announcement(text),
+            (SERVER_PING, _) => self.send(PING_BACK),
+            (PING_BACK, _) => {
+                // Answers come in order, so the server has passed over TOKEN by now.
+                self.is_token_due = false;
+                let _ = self.pinger.send(Observation::Answered);
+            }
+            (QUIT_CONFIRMED, _) => return Break(Ok(())),
+            _ if line.trim().is_empty() => {}
+            _ => self.show_broken("An unknown line", bytes),
+        }
+        Continue(())
+    }
+
+    fn on_name(&mut self, name: &str) {
+        if !self.is_greeted {
+            let greeting = format!("Welcome aboard, {name}. To play, type /create, then /start.");
+            self.console.show(Style::Plain, &format!("{greeting} /help lists the commands."));
+        } else if name != self.name {
+            self.console.show(Style::Plain, &format!("Your name is now {name}."));
+        }
+        (self.name, self.is_greeted) = (name.into(), true);
+        if self.lost_at.take().is_some() {
+            let _ = self.pinger.send(Observation::Answered);
+            for line in std::mem::take(&mut self.unsent) {
+                self.send(&line);
+            }
+        }
+    }
+
+    fn on_announcement(&mut self, text: &str) {
+        // While we resume, only one refusal tells us to log in: that of the token.
+        if self.lost_at.is_some() && showing::asks_for_login(text) {
+            self.console.show(Style::Error, "The server no longer holds your seat.");
+            // What was meant for the lobby must not go to everyone outside one.
+            self.report_unsent();
+            self.seat = None;
+            return self.log_in();
+        }
+        if text.starts_with("Game over:") {
+            self.seat = None;
+        }
+        // A server with no extensions does not know READY either.
+        let has_no_vote = self.has_no_vote && self.token.is_some();
+        showing::announcement(&mut self.console, text, &self.name, has_no_vote);
+        // The server sends "Please wait" just before the train, with only chat between them.
+        self.has_no_vote = text.starts_with("Please wait, ");
+    }
+
+    /// The user did not send TOKEN, so a server that does not know it should not alarm them.
+    /// An error is about TOKEN if it names it, or if we have sent nothing else since the login.
+    fn is_error_about_token(&self, line: &str) -> bool {
+        let is_all_we_sent = self.is_greeted && self.lost_at.is_none() && !self.has_sent_command;
+        self.is_token_due
+            && showing::looks_like_error(line)
+            && (line.contains(TOKEN) || is_all_we_sent)
+    }
+
+    fn show_broken(&mut self, what: &str, line: &[u8]) {
+        self.console.show(Style::Error, &format!("{what} from the server: {}", escaped(line)));
+    }
+}
