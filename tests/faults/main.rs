@@ -8,6 +8,7 @@ mod misbehaving;
 #[cfg(target_os = "linux")]
 mod resources;
 mod rogue;
+mod runaways;
 #[path = "../support/mod.rs"]
 mod support;
 mod vanishing;

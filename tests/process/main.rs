@@ -3,11 +3,13 @@
 mod disk_faults;
 mod history;
 mod log;
+mod pages;
 mod starting;
 #[cfg(unix)]
 mod stopping;
 #[path = "../support/mod.rs"]
 mod support;
+mod teacher;
 
 use support::Process;
 

@@ -16,6 +16,7 @@ pub const GET_CHATS: u8 = 0x07;
 pub const POST_MESSAGE: u8 = 0x08;
 pub const PING: u8 = 0x09;
 pub const PONG: u8 = 0x0A;
+pub const READY: u8 = 0x0B;
 
 pub type Rooms = Connection<Frame>;
 

@@ -21,6 +21,13 @@ fn a_name_is_cleaned() {
         (" :$ ", "U.N. Owen"),
         (&"€".repeat(11), &"€".repeat(10)),
         (&format!("{} b", "a".repeat(31)), &"a".repeat(31)),
+        ("Teacher", "Teacher_2"),
+        ("tea\u{441}her", "tea\u{441}her_2"),
+        ("Game  over", "Game over_2"),
+        ("You whispered to Bob", "You_whispered_to_Bob"),
+        ("Bob w\u{4BB}ispers", "Bob w\u{4BB}ispers_2"),
+        ("Vera（NPC）", "VeraNPC"),
+        ("Bob\u{A789} hi\u{2236}\u{FF04}\u{2223}\u{2768}\u{903}\u{2D0}", "Bob hi"),
         ("Bob whispers", "Bob whispers_2"),
         ("Bob\u{2800}whispers", "Bob whispers_2"),
         ("Bob WHISPERS\u{200B}", "Bob WHISPERS\u{200B}_2"),
@@ -37,10 +44,41 @@ fn names_that_look_alike_are_duplicates() {
         ("Anna", "Ａｎｎａ"),
         ("Zo\u{e9}", "Zoe\u{301}"),
         ("Strauß", "STRAUSS"),
+        ("Mark", "M\u{430}rk"),
+        ("M\u{430}rk", "mark"),
+        ("Ivan", "\u{399}van"),
+        ("Bepa", "Вера"),
     ] {
         assert_eq!(granted(&[first, second]), [first, &format!("{second}_2")]);
     }
     assert_eq!(granted(&["Zoe", "Zoé"]), ["Zoe", "Zoé"]);
+}
+
+#[test]
+fn honest_names_stay_as_they_are_in_any_script() {
+    let names = [
+        "Ian",
+        "lan",
+        "1an",
+        "Marna",
+        "Mama",
+        "O0",
+        "OO",
+        "Teachers",
+        "Győző",
+        "Вера",
+        "Ελένη",
+        "שלום",
+        "علي",
+        "दुःख",
+        "美咲",
+        "민준",
+        "สมชาย",
+        "ǃXóõ",
+        "O'Neill",
+        "🚂",
+    ];
+    assert_eq!(granted(&names), names);
 }
 
 #[test]

@@ -1,11 +1,14 @@
 use proptest::collection::vec;
-use proptest::prelude::{Just, Strategy};
+use proptest::prelude::{Just, Strategy, any};
 use proptest::{prop_assert, prop_assert_eq, prop_oneof, proptest};
 
 use super::*;
 use crate::game::Knowledge;
+use crate::message::LobbyChange;
 use crate::message::sanitize::is_unsafe;
 use crate::samples::seeded;
+
+const SECRETS: [&str; 5] = ["ghost)", "a ghost!", "The original ghost", "was turned", "GVOTR"];
 
 #[derive(Clone, Debug)]
 enum Step {
@@ -15,6 +18,7 @@ enum Step {
     Resume,
     EndPhase,
     Wait(u32),
+    Teacher(String),
 }
 
 fn step_of_a_game() -> impl Strategy<Value = Step> {
@@ -41,11 +45,18 @@ fn any_step() -> impl Strategy<Value = Step> {
         Just(Request::LeaveLobby { lobby: None }),
         Just(Request::StartGame { lobby: None, wait_for_ready: false }),
         Just(Request::ListLobbies),
+        Just(Request::ListMessages),
+        (0..4_u32).prop_map(|lobby| Request::WatchLobby { lobby }),
+        (0..4_u32).prop_map(|lobby| Request::FollowOnBoard { lobby: Some(lobby) }),
+        text().prop_map(|name| Request::Administer(LobbyChange::Remove { name })),
+        text().prop_map(|name| Request::Administer(LobbyChange::MakeAdmin { name })),
+        any::<bool>().prop_map(|is_locked| Request::Administer(LobbyChange::Lock(is_locked))),
     ];
     prop_oneof![
         6 => request.prop_map(Step::Ask),
         4 => step_of_a_game(),
         1 => (0..70_u32).prop_map(Step::Wait),
+        1 => "(who|close|kick|mute|unmute) [1-4]".prop_map(Step::Teacher),
     ]
 }
 
@@ -63,12 +74,13 @@ impl Stage {
             }
             Step::EndPhase if self.alarm.is_some() => self.end_phase(),
             Step::EndPhase => {}
+            Step::Teacher(line) => return self.act(|registry| registry.obey(&line)).is_err(),
             Step::Wait(seconds) => self.wait(seconds * SECOND),
         }
         false
     }
 
-    /// Checks all that was sent since the last call to those who are still human.
+    /// Checks all that was sent since the last call to watchers, and to those who are still human.
     fn assert_humans_got_no_secret(&mut self) {
         let Some(seated) = self.registry.lobbies.get(&1).and_then(Lobby::running_game) else {
             return;
@@ -85,7 +97,20 @@ impl Stage {
                 }
             }
             let lines = self.heard_by(id);
-            for secret in ["ghost)", "a ghost!", "The original ghost", "was turned", "GVOTR"] {
+            for secret in SECRETS {
+                assert!(!lines.contains(secret), "{lines}");
+            }
+        }
+        let watchers = self.registry.lobbies[&1].watchers.clone();
+        for id in watchers {
+            for (_, event) in self.sent.iter().filter(|(to, _)| *to == id) {
+                assert!(!matches!(event, Event::Game(_) | Event::Prompt(_) | Event::Ticket(_)));
+                assert!(!matches!(event, Event::Watched(game) if game.view.ending.is_some()));
+            }
+            let lines = self.heard_by(id);
+            for secret in
+                SECRETS.iter().chain(&["You heard", "quiet for you", "Your vote", "ready", "HVOTR"])
+            {
                 assert!(!lines.contains(secret), "{lines}");
             }
         }
@@ -97,7 +122,7 @@ proptest! {
     #![proptest_config(seeded(128))]
 
     #[test]
-    fn any_votes_and_departures_end_within_four_days_and_tell_no_human_a_secret(
+    fn any_votes_and_departures_end_within_four_days_and_tell_no_human_or_watcher_a_secret(
         seed: u64,
         players in 1..=SEATS,
         steps in vec((0..SEATS, step_of_a_game()), 0..60),
@@ -107,6 +132,9 @@ proptest! {
         let mut was_seen_to_its_end = false;
         let until_the_end = vec![(0, Step::EndPhase); 8];
         for (player, step) in steps.into_iter().chain(until_the_end) {
+            // One more comes at each step, so that they arrive at every point of a game.
+            let watcher = stage.connect();
+            let _ = stage.ask(watcher, Request::FollowOnBoard { lobby: Some(1) });
             stage.assert_humans_got_no_secret();
             let (id, earlier) = (&mut ids[player % players], stage.sent.len());
             let is_vote = matches!(step, Step::Ask(Request::Vote { .. } | Request::Ready));
@@ -144,10 +172,11 @@ proptest! {
             let Registry { clients, lobbies, names, .. } = &stage.registry;
             for (id, client) in stage.registry.logged_in() {
                 prop_assert_eq!(names.holder(&client.name), Some(id));
-                prop_assert!(client.lobby.is_none_or(|own| lobbies[&own].members.contains(&id)));
+                prop_assert!(client.lobby.is_none_or(|own| lobbies[&own].audience().contains(&id)));
             }
             for (&id, lobby) in lobbies {
-                prop_assert!(lobby.members.iter().all(|member| clients[member].lobby == Some(id)));
+                prop_assert!(lobby.audience().iter().all(|client| clients[client].lobby == Some(id)));
+                prop_assert_eq!(lobby.admin.filter(|admin| lobby.members.contains(admin)).is_some(), !lobby.members.is_empty());
             }
         }
         for id in ids {

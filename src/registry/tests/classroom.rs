@@ -1,0 +1,104 @@
+//! What keeps one client's loop, or one bad network, from costing the others anything.
+
+use super::*;
+
+impl Stage {
+    /// A client with a token that has joined `lobby`, or made one, and lost its socket.
+    fn held(&mut self, lobby: Option<LobbyId>) -> ClientId {
+        let id = self.login(&format!("Gone{}", self.registry.last_client));
+        self.registry.token(id);
+        let create = Request::CreateLobby { name: String::new() };
+        self.ask(id, lobby.map_or(create, |lobby| Request::JoinLobby { lobby })).unwrap();
+        self.act(|registry| registry.lose_socket(id));
+        id
+    }
+}
+
+#[test]
+fn no_crowd_of_held_clients_pushes_out_a_seat_in_a_game_with_others() {
+    let mut stage = Stage::with_game(1, 2);
+    let token = stage.registry.token(2);
+    stage.act(|registry| registry.lose_socket(2));
+    for _ in 0..1010 {
+        stage.registry.now += Duration::from_millis(1);
+        stage.held(None);
+        stage.sent.clear();
+    }
+    assert_eq!(stage.registry.clients.len(), 1 + 1000);
+    let back = stage.connect();
+    stage.ask(back, Request::Resume { token }).unwrap();
+    assert!(stage.registry.view_of(back).is_some());
+}
+
+#[test]
+fn a_place_that_is_only_held_goes_to_a_newcomer() {
+    let mut stage = Stage::new(1);
+    let anna = stage.login("Anna");
+    stage.ask(anna, Request::CreateLobby { name: String::new() }).unwrap();
+    (0..5).for_each(|_| _ = stage.held(Some(1)));
+    let outcomes = [(); 6].map(|()| {
+        let newcomer = stage.login("Ben");
+        stage.ask(newcomer, Request::JoinLobby { lobby: 1 })
+    });
+    assert_eq!(outcomes[4..], [Ok(()), Err(ErrorCode::LobbyFull)]);
+}
+
+#[test]
+fn a_game_that_ends_with_nobody_connected_earns_no_score() {
+    let mut stage = Stage::with_game(1, 1);
+    stage.registry.token(1);
+    stage.act(|registry| registry.lose_socket(1));
+    while stage.alarm.is_some() {
+        stage.end_phase();
+    }
+    assert!(stage.saved[0].winner.is_none() && !stage.saved[0].days.is_empty());
+}
+
+#[test]
+fn a_game_that_is_left_in_its_first_night_is_listed_but_not_saved() {
+    let mut stage = Stage::with_game(1, 1);
+    stage.ask(1, Request::LeaveLobby { lobby: None }).unwrap();
+    stage.ask(1, Request::ListGames).unwrap();
+    assert!(stage.saved.is_empty() && stage.heard_by(1).ends_with("abandoned (not saved)\n"));
+}
+
+#[test]
+fn a_late_pong_does_not_count_for_a_later_ping() {
+    let mut stage = Stage::with_game(1, 2);
+    let token = stage.registry.token(2);
+    stage.wait(4 * SECOND);
+    stage.wait(4 * SECOND);
+    stage.ask(2, Request::Pong).unwrap();
+    stage.ask(1, Request::Chat { audience: Audience::Lobby, text: "unread".into() }).unwrap();
+    stage.registry.obey("announce unread too").unwrap();
+    stage.wait(4 * SECOND);
+    stage.ask(2, Request::Pong).unwrap();
+
+    let back = stage.connect();
+    stage.ask(back, Request::Resume { token }).unwrap();
+    assert!(stage.heard_by(back).contains("CHATM$Player1: unread\nCONSM$Teacher: unread too\n"));
+}
+
+#[test]
+fn no_player_becomes_the_twin_of_an_npc() {
+    let mut stage = Stage::with_game(1, 4);
+    let npc = stage.registry.seated(1).npc_names().remove(0);
+    let long = "x".repeat(30);
+    for (id, name) in [(2, npc.clone()), (3, format!("{long}a")), (4, format!("{long}b"))] {
+        stage.ask(id, Request::Rename { name }).unwrap();
+    }
+    assert_eq!(stage.registry.name_of(2), Some(format!("{npc}_2")));
+    (2..=4).for_each(|id| stage.ask(id, Request::Quit).unwrap());
+    let names = stage.registry.view_of(1).unwrap().names;
+    assert_eq!(BTreeSet::from(names.clone()).len(), SEATS, "{names:?}");
+}
+
+#[test]
+fn a_turned_player_knows_the_victims_from_its_own_night_on() {
+    let mut stage = Stage::with_game(1, SEATS);
+    (0..5).for_each(|_| stage.end_phase());
+    let victims = |id| stage.registry.view_of(id).unwrap().view.victims();
+    let mut known = [1, 2, 3, 4, 5, 6].map(|id| victims(id).iter().flatten().count());
+    known.sort();
+    assert_eq!(known, [0, 0, 1, 2, 3, 3]);
+}

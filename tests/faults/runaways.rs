@@ -1,0 +1,132 @@
+//! Programs in a loop, at the same address as everyone else. Only they pay for it.
+
+use serde_json::json;
+
+use crate::bystanders::Bystanders;
+use crate::rogue::{Rogue, WIRES, Wire};
+use crate::support::udp::Udp;
+use crate::support::web::http;
+use crate::support::{Process, Rooms, Text, Web};
+
+#[test]
+fn new_logins_bring_no_new_burst_of_chat_and_the_others_can_still_talk() {
+    let start = std::time::Instant::now();
+    let mut server = Process::server(&[]);
+    let mut bystanders = Bystanders::gather(&server);
+    let flood = format!("CHATA${}\n", "x".repeat(1000)).repeat(100);
+    for _ in 0..15 {
+        let mut loud = Text::login(&server, "Loud");
+        loud.send(&format!("{flood}QUITR"));
+        loud.until_closed();
+        assert_eq!(bystanders.tess.ask("CHATA$Hello?").last().unwrap(), "CHATM$Tess: Hello?");
+    }
+    let (heard, most) = (
+        bystanders.heard_from("Loud")[0].len(),
+        380_000.0 + 35_000.0 * start.elapsed().as_secs_f64(),
+    );
+    assert!(heard >= 100_000 && heard as f64 <= most, "{heard} bytes");
+    server.stderr.expect_part("Slowed Loud from 127.0.0.1");
+}
+
+#[test]
+fn one_client_keeps_its_whole_burst() {
+    let server = Process::server(&[]);
+    let mut anna = Text::login(&server, "Anna");
+    anna.send(&(format!("CHATA${}\n", "x".repeat(250)).repeat(499) + "QUITR"));
+    assert_eq!(anna.until_closed().iter().filter(|line| line.starts_with("CHATM")).count(), 499);
+}
+
+#[test]
+fn a_loop_of_renames_or_logins_is_refused_and_named_and_a_neighbour_is_not() {
+    let mut server = Process::server(&[]);
+    let mut fidget = Text::login(&server, "Fidget");
+    let lines = fidget.ask(&"NAMEC$Fidget\n".repeat(200));
+    assert!(lines.iter().filter(|line| line.starts_with("CHNAM")).count() < 50);
+    assert!(lines.last().unwrap().contains("Wait 2 seconds"));
+    server.stderr.expect_part("Slowed Fidget from 127.0.0.1");
+
+    let visit = |_| {
+        let mut visitor = Text::connect(&server);
+        visitor.send("LOGIN$Restless\nQUITR");
+        visitor.until_closed().concat()
+    };
+    assert!((0..500).map(visit).any(|told| told.contains("you keep logging in and leaving")));
+    server.stderr.expect_part("Slowed the login of \"Restless\"");
+    Text::login(&server, "Anna");
+}
+
+#[test]
+fn sockets_that_never_log_in_make_room_for_a_resume_and_a_login() {
+    let server = Process::server(&["--max-clients", "8"]);
+    let mut bystanders = Bystanders::gather(&server);
+    let token = Web::login(&server, "Anna").token();
+    let mut idle =
+        Vec::from_iter(WIRES.repeat(60).into_iter().map(|wire| Rogue::connect(&server, wire)));
+    idle[0].expect("this connection has not logged in");
+    let mut back = Web::connect(&server);
+    back.ask("resume", json!({"token": token}), "welcome");
+    let _ben = Text::login(&server, "Ben");
+    bystanders.round();
+    bystanders.assert_unharmed(server);
+}
+
+#[test]
+fn downloads_take_no_place_and_logins_never_pass_the_limit() {
+    let server = Process::server(&["--max-clients", "2"]);
+    let mut three = [(); 3].map(|()| Text::connect(&server));
+    let _stalled = [(); 20].map(|()| Rogue::dial(&server, Wire::Web));
+    let mut more = [(); 2].map(|()| Text::connect(&server));
+    let mut logins = 0;
+    for client in more.iter_mut().chain(&mut three) {
+        let _ = std::io::Write::write_all(&mut client.socket(), b"LOGIN$Anna\n");
+        logins += usize::from(
+            client.wait_for("an answer", |line| !line.contains("has joined")).starts_with("CHNAM"),
+        );
+    }
+    assert_eq!(logins, 2);
+    assert!(http(&server, b"GET /netmgr.js HTTP/1.1\r\n\r\n").0.starts_with("HTTP/1.1 200 "));
+}
+
+#[test]
+fn a_flood_of_datagrams_is_limited_by_its_ticket_and_udp_loss_loses_them() {
+    for (options, expected) in [(["--rate-limit", "4"], 1..=80), (["--udp-loss", "0.9"], 0..=30)] {
+        let mut server = Process::server(&[&options[..], &["--min-phase-seconds", "30"]].concat());
+        let mut rolf = Rooms::connect(&server);
+        let room = rolf.create("");
+        rolf.join("Rolf", room);
+        rolf.start(room);
+        let mut udp = rolf.board();
+        (0..200).for_each(|_| udp.hello());
+        if options[0] == "--rate-limit" {
+            server.stderr.expect_part("Slowed Rolf from 127.0.0.1: it sends too many datagrams");
+        }
+        udp.repeat(Udp::hello, |_| true);
+        while udp.receive().is_some() {}
+        assert!(expected.contains(&udp.seen.len()), "{options:?}: {} states", udp.seen.len());
+    }
+}
+
+#[test]
+#[cfg(unix)]
+fn time_in_which_the_server_was_stopped_counts_against_nobody() {
+    use nix::sys::signal::{Signal, kill};
+
+    let server = Process::server(&[
+        "--drop-seconds",
+        "1",
+        "--ping-seconds",
+        "0.1",
+        "--min-phase-seconds",
+        "30",
+    ]);
+    // A second server measures the stop: it drops a silent client a little later than ours would.
+    let clock = Process::server(&["--drop-seconds", "1.2", "--ping-seconds", "9"]);
+    let mut players = Vec::from_iter((0..10).map(|n| Text::login(&server, &format!("Player{n}"))));
+    let process = nix::unistd::Pid::from_raw(server.child.id() as i32);
+    kill(process, Signal::SIGSTOP).unwrap();
+    Text::connect(&clock).until_closed();
+    kill(process, Signal::SIGCONT).unwrap();
+    for player in &mut players {
+        assert!(player.ask("LISTL").len() > 10);
+    }
+}
