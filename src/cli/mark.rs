@@ -7,10 +7,12 @@ use std::process::ExitCode;
 use std::time::Duration;
 
 use super::check::WaitOptions;
+use super::check_client::ClientOptions;
 use super::checking::{CaseOptions, exit_code};
 use super::duration::positive_seconds;
 use super::interrupt::end_programs_on_interrupt;
 use crate::course::check::{SERVER_COURSE, ServerChecker};
+use crate::course::check_client::{self, ClientChecker, Source};
 use crate::course::mark::{Settings, mark};
 use crate::course::plan::Plan;
 use crate::course::program::Program;
@@ -21,6 +23,7 @@ const JOBS_PER_CORE: usize = 3;
 #[derive(clap::Args)]
 #[command(after_help = "This runs the submissions with your rights. It is no sandbox.\n\n\
     Exit code: 0 if every submission has got a mark, whatever it is, and otherwise 2.")]
+#[command(mut_group("kind_of_client", |group| group.requires("client")))]
 pub struct Options {
     /// Each folder in it is one submission
     folder: PathBuf,
@@ -33,6 +36,11 @@ pub struct Options {
     /// Where marks.csv and the reports go
     #[arg(long, value_name = "FOLDER")]
     out: PathBuf,
+    /// The submissions are clients, started as in "python3 client.py {host} {port}"
+    #[arg(long)]
+    client: bool,
+    #[command(flatten)]
+    kind_of_client: ClientOptions,
     #[command(flatten)]
     cases: CaseOptions,
     /// How many submissions are marked at the same time [default: 3 for each core]
@@ -53,10 +61,15 @@ pub fn main(options: &Options) -> ExitCode {
 }
 
 fn run(options: &Options) -> io::Result<()> {
-    let course = &SERVER_COURSE;
+    let timeouts = options.waits.timeouts(options.timeout);
+    let client = options.kind_of_client.settings(timeouts.start, timeouts.answer);
+    let course =
+        if options.client { check_client::course(client.is_rooms) } else { &SERVER_COURSE };
     let mut selection = options.cases.selection(false);
     if selection.stages.is_empty() {
-        selection.stages.push(course.numbered().count().to_string());
+        // The last stage of a client is about votes.
+        let lacks_votes = options.client && !client.can_vote();
+        selection.stages.push((course.numbered().count() - usize::from(lacks_votes)).to_string());
     }
     let plan = Plan::new(course, &selection)?;
     let parse = |line: &String| Program::parse(line).map_err(io::Error::other);
@@ -72,6 +85,11 @@ fn run(options: &Options) -> io::Result<()> {
     // Each job may have a crowd of clients.
     let _ = rlimit::increase_nofile_limit((settings.jobs as u64).saturating_mul(256).max(1024));
     end_programs_on_interrupt()?;
-    let timeouts = options.waits.timeouts(options.timeout);
-    mark(&settings, &plan, &|program| Ok(Box::new(ServerChecker::start(program, &plan, timeouts)?)))
+    mark(&settings, &plan, &|program| {
+        Ok(if options.client {
+            Box::new(ClientChecker::start(Source::run(program)?, &client)?)
+        } else {
+            Box::new(ServerChecker::start(program, &plan, timeouts)?)
+        })
+    })
 }

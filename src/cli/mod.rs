@@ -1,6 +1,7 @@
 //! The command line: the entry points of the binary and of the examples.
 
 mod check;
+mod check_client;
 mod checking;
 mod client;
 mod dissector;
@@ -59,6 +60,8 @@ enum Command {
     },
     /// Tests any server of the text protocol against PROTOCOL.txt
     Check(check::Options),
+    /// Tests any client or bot against PROTOCOL.txt, by playing its server
+    CheckClient(check_client::Options),
     /// Lists the stages of the course, or prints the lesson of one
     Stages(stages::Options),
     /// Checks a folder of submissions, and writes marks and reports
@@ -98,6 +101,7 @@ pub fn main() -> ExitCode {
             exit_code(rooms::run(&options.settings()))
         }
         Some(Command::Check(options)) => check::main(&options),
+        Some(Command::CheckClient(options)) => check_client::main(&options),
         Some(Command::Stages(options)) => stages::main(&options),
         Some(Command::Mark(options)) => mark::main(&options),
         Some(Command::New(options)) => exit_code(new::run(&options)),

@@ -4,10 +4,10 @@
 //! with a checker, such as `check`. The `results` then go to `report`, or to `mark` for a class.
 
 pub mod check;
+pub mod check_client;
 pub mod dissector;
 pub mod mark;
 pub mod plan;
-#[allow(dead_code, unused_imports)]
 pub mod program;
 pub mod report;
 pub mod results;

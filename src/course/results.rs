@@ -45,6 +45,9 @@ pub enum Verdict {
     NotSetUp(Failure, &'static str),
     /// The reason completes "Not run, because ...".
     NotRun(String),
+    /// The checker cannot see whether this program keeps the rule, so the case does not count.
+    /// The reason completes "Not judged, because ...".
+    NotSeen(&'static str),
 }
 
 /// What went wrong in a case, with the evidence.
@@ -143,7 +146,7 @@ impl CaseResult {
     pub fn status(&self) -> Status {
         match self.verdict {
             Verdict::Passed => Status::Passed,
-            Verdict::NotSetUp(..) | Verdict::NotRun(_) => Status::Skipped,
+            Verdict::NotSetUp(..) | Verdict::NotRun(_) | Verdict::NotSeen(_) => Status::Skipped,
             _ if self.counts => Status::Failed,
             _ => Status::Warned,
         }
@@ -151,7 +154,7 @@ impl CaseResult {
 
     pub fn failure(&self) -> Option<&Failure> {
         match &self.verdict {
-            Verdict::Passed | Verdict::NotRun(_) => None,
+            Verdict::Passed | Verdict::NotRun(_) | Verdict::NotSeen(_) => None,
             Verdict::Failed(failure)
             | Verdict::Lost(failure, _)
             | Verdict::NotSetUp(failure, _) => Some(failure),
@@ -170,6 +173,7 @@ impl CaseResult {
                 format!("Not tested, because the checker could not {step}.")
             }
             Verdict::NotRun(reason) => format!("Not run, because {reason}."),
+            Verdict::NotSeen(reason) => format!("Not judged, because {reason}."),
         }
     }
 }

@@ -64,6 +64,7 @@ fn judge_all(checker: &dyn Checker, slots: &mut [CaseResult]) {
                 let started = Instant::now();
                 slot.verdict = checker.judge(&slot.case);
                 slot.counts |= matches!(slot.verdict, Verdict::Lost(..));
+                slot.counts &= !matches!(slot.verdict, Verdict::NotSeen(_));
                 slot.took = started.elapsed();
             });
         }

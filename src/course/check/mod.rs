@@ -5,7 +5,7 @@
 
 mod cases;
 mod causes;
-mod harness;
+pub(super) mod harness;
 mod health;
 mod stages;
 

@@ -63,7 +63,7 @@ fn stage_row(results: &Results, stage: &Stage) -> String {
 fn case_row(result: &CaseResult) -> String {
     let (Case { name, rule, .. }, status) = (result.case, result.status().word());
     let text = match result.verdict {
-        Verdict::NotRun(_) => escaped(&result.reason()),
+        Verdict::NotRun(_) | Verdict::NotSeen(_) => escaped(&result.reason()),
         _ => escaped(rule),
     };
     let link = result.failure().map_or(name.into(), |_| format!("<a href=\"#{name}\">{name}</a>"));

@@ -1,0 +1,131 @@
+//! The checker for clients: it plays the server, and watches what a client sends and prints.
+//!
+//! `text` and `rooms` each hold a course, its cases, and a [`FakeServer`] of that protocol. A case
+//! acts in a [`Scene`], which joins that server to one `client`. The client stays connected from
+//! case to case. It is started again only after a failure, or when a case needs a new connection.
+
+#[macro_use]
+mod definition;
+mod client;
+mod leaving;
+mod rooms;
+mod scene;
+mod screen;
+mod source;
+mod text;
+mod timer;
+
+use std::time::Duration;
+
+use parking_lot::Mutex;
+
+use super::check::harness::Problem;
+use super::program::describe_exit;
+use super::results::{Failure, NotStarted, Verdict};
+use super::run::Checker;
+use super::stages::{Case, Course};
+use rooms::{ROOMS_COURSE, RoomsServer};
+use scene::{FakeServer, Scene};
+pub use source::Source;
+use text::{CLIENT_COURSE, TextServer};
+
+/// The lobby that a client is told to join, as `{lobby}` and `LOBBY`.
+const LOBBY: u32 = 1;
+/// A program's socket closes a moment before its exit can be seen.
+const EXIT_DELAY: Duration = Duration::from_millis(500);
+
+/// What kind of client is checked, and how to work it.
+#[derive(Clone)]
+pub struct Settings {
+    /// It speaks the rooms protocol, not text.
+    pub is_rooms: bool,
+    /// It has no user: it votes by itself, and need not print anything.
+    pub is_bot: bool,
+    /// The lines that its user types after each start.
+    pub typed: Vec<String>,
+    /// The line that its user types to vote for `{seat}`.
+    pub typed_vote: Option<String>,
+    /// Longest wait for it to connect.
+    pub start_timeout: Duration,
+    /// Longest wait for an answer.
+    pub timeout: Duration,
+}
+
+impl Settings {
+    /// Whether the client can be made to vote.
+    pub fn can_vote(&self) -> bool {
+        self.is_bot || self.typed_vote.is_some()
+    }
+}
+
+/// The course for clients of one protocol.
+pub fn course(is_rooms: bool) -> &'static Course {
+    if is_rooms { &ROOMS_COURSE } else { &CLIENT_COURSE }
+}
+
+/// Tests one client. Its cases run one at a time.
+pub enum ClientChecker {
+    Text(Box<Mutex<Scene<TextServer>>>),
+    Rooms(Box<Mutex<Scene<RoomsServer>>>),
+}
+
+impl ClientChecker {
+    /// Returns once the client has connected.
+    pub fn start(source: Source, settings: &Settings) -> Result<ClientChecker, NotStarted> {
+        Ok(if settings.is_rooms {
+            ClientChecker::Rooms(Box::new(Mutex::new(Scene::new(source, settings)?)))
+        } else {
+            ClientChecker::Text(Box::new(Mutex::new(Scene::new(source, settings)?)))
+        })
+    }
+}
+
+impl Checker for ClientChecker {
+    /// Only a case knows whether it needs a new client, so each starts one itself.
+    fn prepare(&mut self) -> Result<(), String> {
+        Ok(())
+    }
+
+    fn judge(&self, case: &Case) -> Verdict {
+        match self {
+            ClientChecker::Text(scene) => judge(&mut scene.lock(), case),
+            ClientChecker::Rooms(scene) => judge(&mut scene.lock(), case),
+        }
+    }
+}
+
+fn judge<S: FakeServer>(scene: &mut Scene<S>, case: &Case) -> Verdict {
+    let definition = definition::find(S::CASES, case.name);
+    let outcome = if scene.hopeless.is_none() { scene.play(definition) } else { Ok(()) };
+    match (&scene.hopeless, outcome, scene.unseen.take()) {
+        (Some(reason), ..) => Verdict::NotRun(reason.clone()),
+        (None, Err(problem), _) => failure(scene, problem),
+        (None, Ok(()), Some(reason)) => Verdict::NotSeen(reason),
+        (None, Ok(()), None) => Verdict::Passed,
+    }
+}
+
+/// Gathers the evidence, and ends the client: its state would spoil the next case.
+fn failure<S: FakeServer>(scene: &mut Scene<S>, problem: Problem) -> Verdict {
+    let Problem { expected, came, cause, failed_step } = problem;
+    let client = &mut scene.client;
+    let patience = if client.has_closed { EXIT_DELAY } else { Duration::ZERO };
+    let exit = client.process.as_ref().and_then(|process| process.wait_for_exit(patience));
+    client.end();
+    let output = client.process.as_ref().map(|process| process.last_output()).unwrap_or_default();
+    let failure = Failure {
+        cause: cause.map(String::from),
+        expected,
+        came,
+        transcript: std::mem::take(&mut client.transcript),
+        output: output.lines().map(String::from).collect(),
+    };
+    match (failed_step, exit) {
+        (Some(step), _) => {
+            scene.hopeless = Some(format!("the checker could not {step}"));
+            Verdict::NotSetUp(failure, step)
+        }
+        (None, Some(status)) => Verdict::Lost(failure, format!("It {}.", describe_exit(status))),
+        (None, None) => Verdict::Failed(failure),
+    }
+}
