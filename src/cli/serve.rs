@@ -2,7 +2,6 @@
 
 use std::io::{self, IsTerminal, Write};
 
-use super::interrupt::on_interrupt;
 use super::options::Options;
 use super::server::Server;
 use super::{logging, terminal};
@@ -10,8 +9,7 @@ use crate::server::ports::addresses_for_others;
 
 pub fn run(options: Options) -> io::Result<()> {
     // This comes before the first thread is started.
-    let (stop, stopped) = crossbeam_channel::bounded(1);
-    on_interrupt(move || _ = stop.try_send(()))?;
+    let interrupt = Interrupt::catch()?;
     let log = logging::start()?;
     // Each client takes a descriptor, and the usual soft limit is 1,024 or less.
     if let Err(error) = rlimit::increase_nofile_limit(u64::MAX) {
@@ -33,9 +31,42 @@ pub fn run(options: Options) -> io::Result<()> {
     let _ = io::stdout().write_all(banner.as_bytes());
 
     terminal::start(&server.inner.registry, server.web_address())?;
-    let _ = stopped.recv();
-    drop(server);
+    interrupt.wait_and_then(|| drop((server, log)));
     Ok(())
+}
+
+/// Ctrl-C, SIGTERM, or the closing of the terminal.
+#[cfg(not(windows))]
+struct Interrupt(crossbeam_channel::Receiver<()>);
+
+#[cfg(not(windows))]
+impl Interrupt {
+    fn catch() -> io::Result<Interrupt> {
+        let (stop, stopped) = crossbeam_channel::bounded(1);
+        super::interrupt::on_interrupt(move || _ = stop.try_send(()))?;
+        Ok(Interrupt(stopped))
+    }
+
+    fn wait_and_then(self, shut_down: impl FnOnce()) {
+        let _ = self.0.recv();
+        shut_down();
+    }
+}
+
+/// When its window closes, Windows ends a process as soon as the process's handler returns. The
+/// handler of ctrlc returns at once. This one waits for `shut_down`, and Windows allows it 5 s.
+#[cfg(windows)]
+struct Interrupt(better_graceful::SignalGuard);
+
+#[cfg(windows)]
+impl Interrupt {
+    fn catch() -> io::Result<Interrupt> {
+        Ok(Interrupt(better_graceful::SignalGuard::new()))
+    }
+
+    fn wait_and_then(self, shut_down: impl FnOnce()) {
+        self.0.at_exit(|_| shut_down());
+    }
 }
 
 fn banner(server: &Server) -> String {

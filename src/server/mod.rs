@@ -4,6 +4,7 @@
 //! `shared_registry`, which puts the resulting events into each recipient's `outbox`.
 
 mod after_unlock;
+pub mod blocking;
 mod clock;
 mod connection;
 mod follow;

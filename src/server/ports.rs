@@ -9,12 +9,31 @@ use socket2::{Domain, Socket, Type};
 const BACKLOG: i32 = 4096;
 
 pub fn listen(address: SocketAddr) -> io::Result<TcpListener> {
+    if !cfg!(target_os = "linux") && address.port() != 0 && is_used_at_another_address(address) {
+        return Err(ErrorKind::AddrInUse.into());
+    }
+    let socket = bind_tcp(address)?;
+    socket.listen(BACKLOG)?;
+    Ok(socket.into())
+}
+
+/// Windows and macOS let one program have 127.0.0.1:N while another has 0.0.0.0:N, and then one of
+/// them takes the other's clients. They only refuse the very same address, so we try those too.
+fn is_used_at_another_address(address: SocketAddr) -> bool {
+    let mut others: Vec<IpAddr> = vec![Ipv4Addr::UNSPECIFIED.into(), Ipv6Addr::UNSPECIFIED.into()];
+    if address.ip().is_unspecified() {
+        others.extend([Ipv4Addr::LOCALHOST.into(), reachable(address).ip()]);
+    }
+    let mut attempts = others.iter().map(|&ip| bind_tcp(SocketAddr::new(ip, address.port())));
+    attempts.any(|bound| bound.is_err_and(|error| error.kind() == ErrorKind::AddrInUse))
+}
+
+fn bind_tcp(address: SocketAddr) -> io::Result<Socket> {
     let socket = new_socket(address, Type::STREAM)?;
     // Lets a restarted server have its port at once. On Windows it would let two share one.
     socket.set_reuse_address(cfg!(unix))?;
     socket.bind(&address.into())?;
-    socket.listen(BACKLOG)?;
-    Ok(socket.into())
+    Ok(socket)
 }
 
 /// A TCP and a UDP socket with the same port number.

@@ -61,6 +61,18 @@ fn a_port_in_use_is_one_line_that_names_the_port_and_the_flag() {
 }
 
 #[test]
+fn a_port_is_also_in_use_if_only_one_of_the_two_programs_listens_on_every_address() {
+    for (other, ours) in [("0.0.0.0", "127.0.0.1"), ("127.0.0.1", "0.0.0.0")] {
+        let other = TcpListener::bind((other, 0)).unwrap();
+        let port = other.local_addr().unwrap().port().to_string();
+        assert_eq!(
+            refusal(&["--web-port", "0", "--rooms-port", "0", "--bind", ours, "--port", &port]),
+            format!("Port {port} is in use. Choose another with --port.")
+        );
+    }
+}
+
+#[test]
 fn a_bad_option_is_refused_with_its_cause() {
     for (options, cause) in [
         (["--port", "65536"], "--port"),

@@ -28,6 +28,16 @@ fn alone(address: SocketAddr) -> (Rooms, Udp) {
     (anna, udp)
 }
 
+/// Wine accepts a UDP socket at 127.0.0.2, but binds it to every address, and sends from 127.0.0.1.
+fn can_send_from(ip: &str) -> bool {
+    let Ok(sender) = UdpSocket::bind((ip, 0)) else { return false };
+    let loopback = if ip.contains(':') { "::1" } else { "127.0.0.1" };
+    let receiver = UdpSocket::bind((loopback, 0)).unwrap();
+    receiver.set_read_timeout(Some(support::PATIENCE)).unwrap();
+    sender.send_to(b"?", receiver.local_addr().unwrap()).unwrap();
+    receiver.recv_from(&mut [0]).unwrap().1 == sender.local_addr().unwrap()
+}
+
 #[test]
 fn the_channel_is_at_the_address_that_tcp_reached() {
     let cases = [
@@ -40,8 +50,8 @@ fn the_channel_is_at_the_address_that_tcp_reached() {
         ("::", "127.0.0.2"),
     ];
     for (bound, reached) in cases {
-        if [bound, reached].iter().any(|&ip| TcpListener::bind((ip, 0)).is_err()) {
-            println!("Left out {reached} on {bound}: this machine lacks one of them");
+        if TcpListener::bind((bound, 0)).is_err() || !can_send_from(reached) {
+            println!("Left out {reached} on {bound}: this machine cannot use one of them");
             continue;
         }
         let server = support::start(&["--bind", bound]);

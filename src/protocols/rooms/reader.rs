@@ -7,18 +7,22 @@ use super::codec::{decode, ko};
 use super::frame::read_body;
 use crate::message::ErrorCode::TooLong;
 use crate::message::sanitize::quoted;
+use crate::protocols::deadline::Deadline;
 use crate::protocols::hints::{Port, hint};
 use crate::protocols::{MAX_MESSAGE_BYTES, Ports, READ_BUFFER_BYTES};
 use crate::server::{Meaning, Message, Reader};
 
 pub struct RoomsReader<'a> {
-    input: BufReader<&'a TcpStream>,
+    input: BufReader<Deadline<'a>>,
     ports: &'a Ports,
 }
 
 impl<'a> RoomsReader<'a> {
     pub fn new(socket: &'a TcpStream, ports: &'a Ports) -> RoomsReader<'a> {
-        RoomsReader { input: BufReader::with_capacity(READ_BUFFER_BYTES, socket), ports }
+        RoomsReader {
+            input: BufReader::with_capacity(READ_BUFFER_BYTES, Deadline::none(socket)),
+            ports,
+        }
     }
 }
 

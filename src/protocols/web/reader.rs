@@ -14,7 +14,7 @@ use super::encode::{close_frame, encode, pong_frame};
 use crate::message::ErrorCode::Malformed;
 use crate::message::{Refusal, Request};
 use crate::protocols::{MAX_MESSAGE_BYTES, READ_BUFFER_BYTES, too_long};
-use crate::server::{Meaning, Message, Reader};
+use crate::server::{Meaning, Message, Reader, blocking};
 
 pub struct WebReader<'a> {
     input: WebSocket<Input<'a>>,
@@ -89,7 +89,7 @@ fn refuse_and_close(refusal: Refusal, code: CloseCode) -> Message {
 impl Read for Input<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         if self.may_block {
-            self.socket.read(buffer)
+            blocking::read(self.socket, buffer, None)
         } else {
             Err(io::ErrorKind::WouldBlock.into())
         }

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::net::IpAddr;
 use std::time::Duration;
 
+use super::threads;
 use crate::message::{CloseReason, ErrorCode, Refusal};
 use crate::registry::Registry;
 
@@ -22,15 +23,19 @@ pub struct Capacity {
 
 impl Capacity {
     /// Without a file descriptor we could not even tell a new client that the server is full. So
-    /// some are reserved, for that and for the server's own sockets and files.
+    /// some are reserved, for that and for the server's own sockets, files and threads.
     pub fn new(max_clients: usize) -> Capacity {
-        let descriptors = descriptor_limit();
-        let reserved = 64.min(descriptors / 2);
-        let clients = max_clients.min(descriptors - reserved);
+        let limits = [
+            (descriptor_limit(), "the limit on open files"),
+            (threads::max_sockets(), "the limit on threads"),
+        ];
+        let (limit, cause) = limits[0].min(limits[1]);
+        let reserved = 64.min(limit / 2);
+        let clients = max_clients.min(limit - reserved);
         Capacity {
             clients,
-            sockets: clients.saturating_add(SPARE_SOCKETS).min(descriptors - reserved * 3 / 4),
-            cause: if clients == max_clients { "--max-clients" } else { "the limit on open files" },
+            sockets: clients.saturating_add(SPARE_SOCKETS).min(limit - reserved * 3 / 4),
+            cause: if clients == max_clients { "--max-clients" } else { cause },
         }
     }
 

@@ -19,6 +19,17 @@ static MAX_THREADS: LazyLock<usize> = LazyLock::new(|| {
     limit.trim().parse().map_or(usize::MAX, |mappings: usize| mappings / 4 * 9 / 10)
 });
 
+/// How many sockets the threads are enough for. On macOS each takes two, a handler and a writer,
+/// and a process may have as few as 2,048. Elsewhere other limits come first.
+pub fn max_sockets() -> usize {
+    let ask_macos = || {
+        let mut sysctl = std::process::Command::new("/usr/sbin/sysctl");
+        let answer = sysctl.args(["-n", "kern.num_taskthreads"]).output().ok()?;
+        str::from_utf8(&answer.stdout).ok()?.trim().parse().ok()
+    };
+    if cfg!(target_os = "macos") { ask_macos().unwrap_or(2048) / 2 } else { usize::MAX }
+}
+
 #[cfg(test)]
 thread_local! {
     /// How many more threads this thread can start.

@@ -6,7 +6,7 @@
 #[cfg(test)]
 mod tests;
 
-use std::io::{self, Read, Write};
+use std::io;
 use std::net::{Shutdown, SocketAddr, TcpStream};
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
@@ -14,6 +14,7 @@ use std::time::Duration;
 use crossbeam_channel::Sender;
 use parking_lot::Mutex;
 
+use super::blocking;
 use super::limits::threads;
 
 const MAX_UNSENT_BYTES: usize = 1024 * 1024;
@@ -52,6 +53,7 @@ struct Queue {
     /// Only one thread writes at a time. It goes on until it finds the queue empty.
     is_being_written: bool,
     is_closed: bool,
+    is_cut: bool,
     has_overflowed: bool,
 }
 
@@ -67,7 +69,7 @@ impl Outbox {
         Arc::new(Outbox { socket, peer, mode, queue, writer: OnceLock::new() })
     }
 
-    /// Adds whole messages, and recalls how many bytes were waiting before them.
+    /// Adds whole messages, and returns how many bytes were waiting before them.
     pub fn queue(&self, bytes: &[u8]) -> usize {
         let mut queue = self.queue.lock();
         let waiting = queue.bytes.len();
@@ -102,7 +104,7 @@ impl Outbox {
     /// Cuts the connection, which wakes the threads that are blocked on it.
     pub fn cut(&self) {
         let mut queue = self.queue.lock();
-        (queue.bytes, queue.is_closed) = (Vec::new(), true);
+        (queue.bytes, queue.is_closed, queue.is_cut) = (Vec::new(), true, true);
         drop(queue);
         let _ = self.socket.shutdown(Shutdown::Both);
     }
@@ -111,7 +113,7 @@ impl Outbox {
     /// message. So this reads until the client closes, or the ServerPinger cuts the connection.
     pub fn wait_for_client_to_close(&self) {
         let mut unread = [0; 512];
-        while (&*self.socket).read(&mut unread).is_ok_and(|count| count > 0) {}
+        while blocking::read(&self.socket, &mut unread, None).is_ok_and(|count| count > 0) {}
     }
 
     /// Sends what is queued. It never blocks, and any thread may call it at any time.
@@ -131,7 +133,7 @@ impl Outbox {
         }
     }
 
-    /// The fast path, which wakes no thread. Recalls false if the socket is full.
+    /// The fast path, which wakes no thread. Returns false if the socket is full.
     fn send_directly(&self) -> bool {
         let mut batch = Vec::new();
         while self.next_batch(&mut batch) {
@@ -169,8 +171,8 @@ impl Outbox {
         let mut batch = Vec::new();
         while self.next_batch(&mut batch) {
             let written = match self.mode {
-                Mode::Split => write_in_pieces(&self.socket, &batch),
-                Mode::Direct | Mode::Writer => (&*self.socket).write_all(&batch),
+                Mode::Split => write_in_pieces(&batch, |piece| self.write_all(piece)),
+                Mode::Direct | Mode::Writer => self.write_all(&batch),
             };
             if written.is_err() {
                 self.cut();
@@ -178,7 +180,11 @@ impl Outbox {
         }
     }
 
-    /// Swaps the batch that has been sent for all that is queued, or recalls false.
+    fn write_all(&self, bytes: &[u8]) -> io::Result<()> {
+        blocking::write_all(&self.socket, bytes, || self.queue.lock().is_cut)
+    }
+
+    /// Swaps the batch that has been sent for all that is queued, or returns false.
     ///
     /// Finding the queue empty and clearing `is_being_written` are one step. Between two steps,
     /// another thread could queue a message and leave it to us, and nobody would send it.
@@ -200,7 +206,7 @@ impl Outbox {
     }
 }
 
-/// Recalls how many bytes the socket took, which is 0 when it is full.
+/// Returns how many bytes the socket took, which is 0 when it is full.
 #[cfg(target_os = "linux")]
 fn send_without_waiting(socket: &TcpStream, bytes: &[u8]) -> io::Result<usize> {
     use nix::errno::Errno;
@@ -219,12 +225,12 @@ fn send_without_waiting(_: &TcpStream, _: &[u8]) -> io::Result<usize> {
 }
 
 /// For `--split-writes`. Without the pause, the client's system would join the pieces again.
-fn write_in_pieces(mut socket: &TcpStream, mut bytes: &[u8]) -> io::Result<()> {
+fn write_in_pieces(mut bytes: &[u8], write: impl Fn(&[u8]) -> io::Result<()>) -> io::Result<()> {
     while !bytes.is_empty() {
         // Pieces grow with the backlog, so that a long list does not make the pings late.
         let longest = 8 + bytes.len() / 64;
         let (piece, rest) = bytes.split_at(rand::random_range(1..=longest).min(bytes.len()));
-        socket.write_all(piece)?;
+        write(piece)?;
         std::thread::sleep(Duration::from_micros(500));
         bytes = rest;
     }

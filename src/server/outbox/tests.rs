@@ -1,5 +1,7 @@
+use std::io::Read;
 use std::net::TcpListener;
 use std::thread;
+use std::time::Instant;
 
 use socket2::SockRef;
 
@@ -104,7 +106,8 @@ fn a_client_that_does_not_read_is_cut_off_and_its_handler_is_woken() {
     for mode in MODES {
         let (outbox, _client) = connected(mode);
         let socket = Arc::clone(&outbox.socket);
-        let handler = thread::spawn(move || (&*socket).read(&mut [0]).map_err(|e| e.kind()));
+        let deadline = Some(Instant::now() + Duration::from_secs(30));
+        let handler = thread::spawn(move || blocking::read(&socket, &mut [0], deadline));
         let overflows = |_: &usize| {
             send(&outbox, &[0; 1024]);
             outbox.has_overflowed()
@@ -112,7 +115,12 @@ fn a_client_that_does_not_read_is_cut_off_and_its_handler_is_woken() {
         let kibibytes = (0..16 * 1024).find(overflows).expect("the queue has a cap");
         assert!(kibibytes >= 1024, "{mode:?} gave up after {kibibytes} KiB");
         let woken_by = handler.join().unwrap();
-        assert!(!matches!(woken_by, Err(io::ErrorKind::WouldBlock | io::ErrorKind::TimedOut)));
+        assert!(!woken_by.is_err_and(|error| error.kind() == io::ErrorKind::TimedOut));
+        // The writer thread has to let go of the outbox too, or the socket would stay open.
+        while Arc::strong_count(&outbox) > 1 {
+            assert!(Some(Instant::now()) < deadline, "{mode:?}: the writer is still blocked");
+            thread::sleep(Duration::from_millis(5));
+        }
     }
 }
 
