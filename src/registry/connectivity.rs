@@ -57,8 +57,7 @@ impl Registry {
                 None => {}
             }
         }
-        due.iter().for_each(|&id| self.note_ping(id));
-        self.send(due, Event::Ping);
+        self.ping(due);
         for id in expired {
             self.remove(id);
         }
@@ -73,6 +72,18 @@ impl Registry {
         if let Some(client) = self.clients.get_mut(&id) {
             client.liveness.last_heard = self.now;
         }
+    }
+
+    /// So that the teacher need not wait a whole interval to see who does not answer.
+    pub(super) fn ping_new_players(&mut self) {
+        let new =
+            self.logged_in().filter(|(_, client)| client.liveness.pings == 0 && !client.is_held());
+        self.ping(new.map(|(id, _)| id).collect());
+    }
+
+    fn ping(&mut self, clients: Vec<ClientId>) {
+        clients.iter().for_each(|&id| self.note_ping(id));
+        self.send(clients, Event::Ping);
     }
 
     fn note_ping(&mut self, id: ClientId) {

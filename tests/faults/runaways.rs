@@ -41,7 +41,7 @@ fn a_loop_of_renames_or_logins_is_refused_and_named_and_a_neighbour_is_not() {
     let mut server = Process::server(&[]);
     let mut fidget = Text::login(&server, "Fidget");
     let lines = fidget.ask(&"NAMEC$Fidget\n".repeat(200));
-    assert!(lines.iter().filter(|line| line.starts_with("CHNAM")).count() < 50);
+    assert!(lines.iter().filter(|line| line.starts_with("CHNAM")).count() < 60);
     assert!(lines.last().unwrap().contains("Wait 2 seconds"));
     server.stderr.expect_part("Slowed Fidget from 127.0.0.1");
 

@@ -24,6 +24,7 @@ impl Registry {
     pub(super) fn teach(&mut self, id: ClientId, request: teacher::Request) -> Answer {
         self.client_mut(id).activity.is_teacher = true;
         let answer = request.command.map(|line| self.obey(&line)).transpose()?;
+        self.ping_new_players();
         let mut report = self.report(Some(id));
         report.answer = answer;
         report.followed = request.follow.and_then(|number| self.find_number(number));

@@ -10,9 +10,11 @@ use crate::registry::clients::Client;
 use crate::registry::{ClientId, Registry};
 
 /// A working program has answered, or logged in, after this long.
-const REACTION_TIME: Duration = Duration::from_secs(1);
-/// A refusal counts as a problem for this long, even if other requests work meanwhile.
-const FRESH_REFUSAL: Duration = Duration::from_secs(5);
+const REACTION_TIME: Duration = Duration::from_millis(700);
+/// More messages than this in a second are a flood, even if the rate limit allows them.
+const MANY_MESSAGES: u64 = 40;
+/// A refusal or a flood counts as a problem for this long, even if all goes well meanwhile.
+const PROBLEM_TIME: Duration = Duration::from_secs(5);
 
 /// What the teacher knows and has decided about one client.
 pub struct Activity {
@@ -20,6 +22,9 @@ pub struct Activity {
     protocol: &'static str,
     connected_at: Instant,
     messages: u64,
+    /// When the latest count began, and the messages in the second from then on.
+    recent_messages: (Instant, u64),
+    flooded_at: Option<Instant>,
     refusals: u64,
     last_refusal: Option<(Instant, String)>,
     was_last_message_refused: bool,
@@ -35,12 +40,23 @@ impl Activity {
             protocol,
             connected_at: now,
             messages: 0,
+            recent_messages: (now, 0),
+            flooded_at: None,
             refusals: 0,
             last_refusal: None,
             was_last_message_refused: false,
             is_muted: false,
             is_teacher: false,
         }
+    }
+
+    fn count_message(&mut self, now: Instant) {
+        let (since, count) = self.recent_messages;
+        self.recent_messages =
+            if now - since < Duration::from_secs(1) { (since, count + 1) } else { (now, 1) };
+        self.flooded_at =
+            (self.recent_messages.1 > MANY_MESSAGES).then_some(now).or(self.flooded_at);
+        self.messages += 1;
     }
 
     /// The client has resumed on another connection.
@@ -62,7 +78,7 @@ impl Registry {
     pub(in crate::registry) fn note_message(&mut self, id: ClientId, refusal: Option<&Refusal>) {
         self.note_sign_of_life(id);
         let Some(Client { activity, .. }) = self.clients.get_mut(&id) else { return };
-        activity.messages += 1;
+        activity.count_message(self.now);
         activity.was_last_message_refused = refusal.is_some();
         if let Some(Refusal { code, reason }) = refusal {
             // The reason for refusing a vote would tell the voter's role.
@@ -143,14 +159,19 @@ impl Registry {
         let problem = match &activity.last_refusal {
             _ if client.is_held() => "Its connection has closed. Its place is held for a resume.",
             Some((at, reason))
-                if activity.was_last_message_refused || self.now - *at < FRESH_REFUSAL =>
+                if activity.was_last_message_refused || self.now - *at < PROBLEM_TIME =>
             {
                 return Some(format!("Refused: {reason}"));
+            }
+            _ if activity.flooded_at.is_some_and(|at| self.now - at < PROBLEM_TIME) => {
+                return Some(format!("It sends more than {MANY_MESSAGES} messages a second."));
             }
             _ if should_log_in && activity.messages == 0 => {
                 "It has sent no complete message. Is the LF missing, or a flush?"
             }
-            _ if liveness.waiting_since.is_some_and(is_overdue) => "It does not answer pings.",
+            _ if liveness.waiting_since.is_some_and(is_overdue) => {
+                "It does not answer pings. Does it read, and finish what it sends?"
+            }
             _ if should_log_in => "It has not logged in.",
             _ => return None,
         };

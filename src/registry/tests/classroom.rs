@@ -1,6 +1,7 @@
 //! What keeps one client's loop, or one bad network, from costing the others anything.
 
 use super::*;
+use crate::message::teacher;
 
 impl Stage {
     /// A client with a token that has joined `lobby`, or made one, and lost its socket.
@@ -101,4 +102,23 @@ fn a_turned_player_knows_the_victims_from_its_own_night_on() {
     let mut known = [1, 2, 3, 4, 5, 6].map(|id| victims(id).iter().flatten().count());
     known.sort();
     assert_eq!(known, [0, 0, 1, 2, 3, 3]);
+}
+
+#[test]
+fn the_teacher_sees_silence_and_floods_within_a_second() {
+    let mut stage = Stage::new(1);
+    let [mute, loud, sound] = ["Anna", "Ben", "Cleo"].map(|name| stage.login(name));
+    let (page, look) =
+        (stage.connect(), teacher::Request { key: String::new(), command: None, follow: None });
+    stage.ask(page, Request::Teach(look)).unwrap();
+    [loud, sound].into_iter().for_each(|id| stage.ask(id, Request::Pong).unwrap());
+    (0..50).for_each(|_| stage.ask(loud, Request::ListLobbies).unwrap());
+    stage.wait(SECOND);
+    let who = stage.registry.obey("who").unwrap();
+    let line = |id: ClientId| who.lines().nth(id as usize).unwrap();
+    assert!(
+        line(mute).contains("does not answer pings") && line(loud).contains("messages a second"),
+        "{who}"
+    );
+    assert!(line(sound).ends_with("Cleo (no lobby)"), "{who}");
 }

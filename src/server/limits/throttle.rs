@@ -23,7 +23,7 @@ const CHANGES: (f64, f64) = (15_000.0, 250_000.0);
 /// About what a browser is sent for one change to a lobby.
 const CHANGE_BYTES: f64 = 800.0;
 /// For one client: tokens a second, and the burst. A new lobby costs one, and a rename two.
-const ANNOUNCEMENTS: (f64, f64) = (1.0, 60.0);
+const ANNOUNCEMENTS: (f64, f64) = (1.0, 80.0);
 
 /// What all connections draw from.
 pub struct Budgets {
