@@ -1,75 +1,91 @@
-// The player's page. It decides which view the state and the address call for, and shows it.
+// The player's page. It chooses the view that the state and the address call for, and draws it.
 //
-//     server → NetMgr → state.js → render() → the DOM → a click → send() → server
+//     server → NetMgr → state/ → draw() → the DOM → a click → send() → server
 
-// First, so that the wire shows each envelope before any answer to it.
-import './frame/wire-panel.js';
-import './frame/banners.js';
-import './chat/chat.js';
-import './game/countdown.js';
-import { renderWelcome } from './login/login.js';
-import { connect, on } from './net/connection.js';
-import { find } from './shared/dom.js';
+// First, so that the wire panel shows each envelope before any answer to it.
+import { clearWire } from './frame/wire-panel.js';
+import './state/updates.js';
+import { drawChat } from './chat/chat.js';
+import { drawAccount } from './frame/account.js';
+import { drawBanners } from './frame/banners.js';
+import { drawGame } from './game/game.js';
+import { drawTurnBar } from './game/turn-bar.js';
+import { owesAction } from './game/voting.js';
+import { drawLobbyList } from './lobbies/lobby-list.js';
+import { drawLobby, drawLobbyPanel } from './lobby/lobby.js';
+import { drawLogin } from './login/login.js';
+import { connect } from './net/connection.js';
+import { drawReveal, drawStoredGame } from './replay/replay.js';
+import { drawScores } from './scores/scores.js';
+import { find, setAttribute } from './shared/dom.js';
 import { showView } from './shared/views.js';
-import { renderGame } from './game/game.js';
-import { renderLobby } from './lobby/lobby.js';
-import { renderPlatform } from './lobbies/lobby-list.js';
-import { renderOwnReplay, renderPastReplay } from './replay/replay.js';
-import { renderScores, requestScores } from './scores/scores.js';
-import { onChange, state } from './state/state.js';
+import { wantedGame, wantsScores } from './state/results.js';
+import { onRedraw, redraw, state } from './state/state.js';
+
+/** @import { Session } from './state/state.js' */
 
 const TITLE = document.title;
-const SCORES_REFRESH_MILLIS = 5000;
+const TICK_MILLIS = 250;
 
-const wantsScores = () => location.hash.startsWith('#scores');
+/** @type {Session | null} */
+let drawnSession = null;
 
-/** @returns {[name: string, render: () => void]} */
-function currentView() {
-  const { name, lobby, game, finished } = state;
-  if (name === null) return ['welcome', renderWelcome];
+/**
+ * @param {Session | null} session
+ * @returns {[name: string, draw: () => void]}
+ */
+function currentView(session) {
   if (wantsScores()) {
-    const opened = finished.find((past) => location.hash === `#scores/${past.game}`);
-    return opened ? ['history', () => renderPastReplay(opened)] : ['scores', renderScores];
+    const record = state.opened?.id === wantedGame() && state.opened.record;
+    return record ? ['replay', () => drawStoredGame(record)] : ['scores', drawScores];
   }
-  if (!lobby) return ['platform', renderPlatform];
-  if (!game) return ['lobby', () => renderLobby(lobby)];
-  if (game.phase === 'over') return ['reveal', () => renderOwnReplay(game, lobby)];
-  return ['game', () => renderGame(game)];
+  if (!session) return ['login', drawLogin];
+  const { lobby, game, reveal } = session;
+  if (!lobby) return ['lobbies', () => drawLobbyList(session)];
+  if (reveal) return ['reveal', () => drawReveal(session, lobby, reveal)];
+  if (game) return ['game', () => drawGame(session, game)];
+  return ['lobby', () => drawLobby(session, lobby)];
 }
 
-function render() {
+/** Drafts and the wire's log are the only things that the DOM holds and the state does not. */
+function clearLastSession() {
+  for (const form of document.forms) form.reset();
+  clearWire();
+}
+
+function draw() {
+  const session = state.session?.isLoaded ? state.session : null;
+  if (drawnSession && drawnSession !== session) clearLastSession();
+  drawnSession = session;
+
   const focused = document.activeElement;
-  const [view, renderView] = currentView();
+  const [view, drawView] = currentView(session);
+  const opensLogin = view === 'login' && document.body.dataset.view !== 'login';
   showView(view);
-  find('#to-train').ariaCurrent = wantsScores() ? null : 'page';
-  find('#to-scores').ariaCurrent = wantsScores() ? 'page' : null;
-  renderView();
-  document.title = view === 'welcome' ? TITLE : `${find('h1').textContent} · ${TITLE}`;
+  setAttribute(find('#to-train'), 'aria-current', wantsScores() ? null : 'page');
+  setAttribute(find('#to-scores'), 'aria-current', wantsScores() ? 'page' : null);
+  drawView();
+  drawLobbyPanel(session);
+  drawTurnBar(session);
+  drawBanners(session);
+  drawAccount(session);
+  drawChat(session);
+
+  const turn = session && owesAction(session) ? 'Your turn · ' : '';
+  const title = view === 'login' ? TITLE : `${turn}${find('h1').textContent} · ${TITLE}`;
+  if (document.title !== title) document.title = title;
 
   // When the focused element goes away, the keyboard goes on from the top of the view.
-  if (focused && (!focused.isConnected || focused.closest('[hidden], [inert]'))) {
-    find(view === 'welcome' ? '#login input' : 'h1').focus();
+  const isFocusLost = focused && (!focused.isConnected || focused.closest('[hidden], [inert]'));
+  if (opensLogin || isFocusLost) {
+    find(view === 'login' ? '#login input' : 'h1').focus({ preventScroll: true });
   }
 }
 
-function refreshScores() {
-  if (wantsScores() && state.name !== null) requestScores();
-}
+onRedraw(draw);
+addEventListener('hashchange', redraw);
+// Clocks and waiting times change with no message.
+setInterval(() => state.session && redraw(), TICK_MILLIS);
 
-onChange(render);
-window.onhashchange = () => {
-  refreshScores();
-  render();
-};
-
-// The server does not push scores, and a teacher may leave them on the projector.
-setInterval(refreshScores, SCORES_REFRESH_MILLIS);
-on('welcome', refreshScores);
-
-on('game', function returnForDeparture({ turn }) {
-  if (turn === 1 && wantsScores()) location.hash = '';
-});
-
-render();
-find('#login input').focus();
 connect();
+draw();

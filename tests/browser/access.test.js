@@ -5,25 +5,16 @@ import { test } from 'node:test';
 import {
   CHOICE, button, createLobby, inView, mustVote, newPage, playToTheEnd, player, say, see, vote,
 } from './support/browser.js';
+import { hasFocus, tabTo } from './support/keyboard.js';
 import { onSomeSeed, startServer, textClient } from './support/server.js';
-
-const hasFocus = (page, selector) =>
-  page.evaluate((wanted) => document.activeElement.matches(wanted), selector);
-
-async function tabTo(page, selector) {
-  for (let presses = 0; !(await hasFocus(page, selector)); presses += 1) {
-    assert.ok(presses < 40, `Tab never reaches ${selector}`);
-    await page.keyboard.press('Tab');
-  }
-}
 
 test('the keyboard alone plays a game, and never loses the focus', (t) => onSomeSeed(t, async (server) => {
   const page = await newPage(t);
   await page.goto(server.url);
-  await inView(page, 'welcome');
+  await inView(page, 'login');
   await tabTo(page, '#login input');
   await page.keyboard.type('Anna\n');
-  await inView(page, 'platform');
+  await inView(page, 'lobbies');
   assert.ok(await hasFocus(page, 'h1'));
   await tabTo(page, '#create input');
   await page.keyboard.type('Keys\n');
@@ -33,16 +24,17 @@ test('the keyboard alone plays a game, and never loses the focus', (t) => onSome
   await page.keyboard.press('Enter');
 
   let votes = 0;
-  for (; await mustVote(page); votes += 1) {
+  const pressReady = () => tabTo(page, '#act').then(() => page.keyboard.press('Enter'));
+  for (; await mustVote(page, pressReady); votes += 1) {
     await tabTo(page, CHOICE);
     const seat = await page.locator(':focus .number').textContent();
-    const spoken = await page.locator('[aria-live=polite]').innerText();
+    const spoken = await page.locator('#caption[aria-live=polite]').innerText();
     assert.match(spoken, /you are .*\n+(night|day) \d\n[^]*choose/i);
     await page.getByRole('button', { name: RegExp(`^Seat ${seat}: `), pressed: false }).waitFor();
     await vote(page, () => page.keyboard.press('Space'));
     assert.equal(await page.locator(':focus .number').textContent(), seat);
   }
-  assert.ok(await hasFocus(page, votes > 0 ? '.compartment' : 'h1'));
+  assert.ok(await hasFocus(page, '.compartment, h1'));
   await tabTo(page, '#steps button');
   await page.keyboard.press('Enter');
   await see(page, 'h1', 'Departure');
@@ -88,7 +80,7 @@ test('right-to-left names are listed in the order of the page', async (t) => {
 test('the scenery moves, unless the player asks for less motion', async (t) => {
   const page = await newPage(t, { reducedMotion: 'no-preference' });
   await page.goto((await startServer(t)).url);
-  await inView(page, 'welcome');
+  await inView(page, 'login');
   const animations = () => page.evaluate(() => document.getAnimations().length);
   assert.ok((await animations()) > 0);
   await page.emulateMedia({ reducedMotion: 'reduce' });
@@ -110,13 +102,18 @@ test('the longest names and lines fit every view at 360 pixels', (t) => onSomeSe
 
   (await textClient(t, server, 'M'.repeat(32))).send(`CRTLB$${WIDE}`);
   await see(page, '#lobbies li', WIDE);
-  await fits('platform');
+  await fits('lobbies');
   await createLobby(page, WIDE);
   await button(page, 'Chat').click();
   await say(page, 'W'.repeat(1000));
   await see(page, '.line', 'W'.repeat(1000));
   await fits('lobby');
   await button(page, 'Chat').click();
+  const guest = await textClient(t, server, 'G'.repeat(32), { votes: true });
+  guest.send('JOINL$2');
+  await page.getByText('Manage the lobby').click();
+  await see(page, '#managed li', 'GGG');
+  await fits('lobby');
   await button(page, 'Start the game').click();
   if (!(await mustVote(page))) return false;
   await fits('game');
@@ -126,6 +123,6 @@ test('the longest names and lines fit every view at 360 pixels', (t) => onSomeSe
   await see(page, '#scores tr', WIDE);
   await fits('scores');
   await page.getByRole('link', { name: 'Open game 1' }).click();
-  await fits('history');
+  await fits('replay');
   return true;
 }));

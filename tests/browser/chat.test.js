@@ -1,9 +1,8 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { button, createLobby, inView, player, say, see } from './support/browser.js';
+import { button, createLobby, inView, player, said, say, see, texts } from './support/browser.js';
 import { startServer, textClient } from './support/server.js';
 
-const said = (page) => page.locator('.line .text').allTextContents();
 const draft = (page) => page.getByRole('textbox', { name: 'Message' }).inputValue();
 
 test('lobby chat, broadcasts and whispers reach their audiences and are told apart', async (t) => {
@@ -44,7 +43,7 @@ test("joining brings a lobby's history, and leaving takes it away", async (t) =>
     await see(anna, '.line', 'two');
     assert.deepEqual(await said(anna), ['one', 'two']);
     await button(anna, 'Leave').click();
-    await inView(anna, 'platform');
+    await inView(anna, 'lobbies');
     assert.deepEqual(await said(anna), []);
   }
 });
@@ -93,14 +92,70 @@ test('a message that is refused is explained, and not lost', async (t) => {
   await say(anna, '🚂'.repeat(1000));
   await see(anna, '.line', '🚂'.repeat(1000));
   await say(anna, 'x'.repeat(9000));
-  await see(anna, '#toast p', 'at most 1000 characters');
+  await see(anna, '#composer-note', 'at most 1000 characters');
   assert.equal((await draft(anna)).length, 9000);
 
   await anna.getByRole('radio', { name: 'Whisper' }).check();
   await anna.getByLabel('Whisper to').fill('Godot');
   await say(anna, 'Are you coming?');
-  await see(anna, '#toast p', 'Godot');
+  await see(anna, '#composer-note', 'Godot');
   assert.equal(await draft(anna), 'Are you coming?');
+});
+
+test('a whisper follows its recipient through a rename, and never reaches the next holder of the name', async (t) => {
+  const server = await startServer(t);
+  const anna = await player(t, server.url, 'Anna');
+  const ben = await textClient(t, server, 'Ben');
+  await anna.getByRole('radio', { name: 'Whisper' }).check();
+  await anna.getByLabel('Whisper to').fill('ben');
+  await say(anna, 'one');
+  await see(anna, '.line', 'one');
+
+  ben.send('NAMEC$Bernard');
+  await ben.next(/^CHNAM\$Bernard/);
+  const impostor = await textClient(t, server, 'Ben');
+  await see(anna, '.notice', 'nickname to Bernard');
+  assert.equal(await anna.getByLabel('Whisper to').inputValue(), 'Bernard');
+  await say(anna, 'two');
+  await ben.next(/whispers: two$/);
+
+  ben.send('QUITR');
+  await see(anna, '.notice', 'Bernard has left');
+  impostor.send('NAMEC$Bernard\nCHATA$It is me');
+  await see(anna, '.line', 'It is me');
+  await say(anna, 'three');
+  await see(anna, '#composer-note', 'Not sent');
+  assert.equal(await draft(anna), 'three');
+  assert.equal(await anna.getByLabel('Whisper to').inputValue(), '');
+  assert.deepEqual(await said(anna), ['one', 'two', 'It is me']);
+});
+
+test("a lobby's chat tells of its own players only, also in mid-game", async (t) => {
+  const server = await startServer(t);
+  const anna = await player(t, server.url, 'Anna');
+  await createLobby(anna);
+  const ben = await textClient(t, server, 'Ben');
+  ben.send('JOINL$1');
+  await see(anna, '#members li', 'Ben');
+  await button(anna, 'Start the game').click();
+  await inView(anna, 'game');
+
+  const stranger = await textClient(t, server, 'Stranger');
+  stranger.send('CRTLB\nNAMEC$Stranger2');
+  await stranger.next(/^CHNAM\$Stranger2/);
+  ben.send('NAMEC$Bernard\nQUITR');
+  await see(anna, '.notice', 'nickname to Bernard');
+  await see(anna, '.notice', 'Bernard has left the server');
+  await see(anna, '.notice', 'takes over seat');
+  assert.deepEqual((await texts(anna, '.notice')).filter((text) => /Stranger/.test(text)), []);
+});
+
+test('right-to-left names are isolated in notices', async (t) => {
+  const server = await startServer(t);
+  const anna = await player(t, server.url, 'Anna');
+  (await textClient(t, server, 'שרה')).send('NAMEC$ليلى 2');
+  const notice = await anna.locator('.notice', { hasText: 'nickname' }).textContent();
+  assert.equal(notice, '\u2068שרה\u2069 has changed their nickname to \u2068ليلى 2\u2069');
 });
 
 test('on a phone, typing in the chat leaves the page where it is', async (t) => {
@@ -120,4 +175,20 @@ test('the wire panel shows envelopes both ways, but not the token', async (t) =>
   await see(anna, '#wire .sent', '{"cmd":"login","data":{"name":"Anna"},"cmdType":1}');
   await see(anna, '#wire .received', '"token":"(hidden)"');
   assert.doesNotMatch(await anna.locator('#wire').textContent(), /[0-9a-f]{32}/);
+});
+
+test('the wire panel keeps repeated spaces, shortens long envelopes, and the scores add nothing to it', async (t) => {
+  const anna = await player(t, (await startServer(t)).url, 'Anna');
+  await button(anna, 'Wire').click();
+  await say(anna, `a   b${'c'.repeat(995)}`);
+  await see(anna, '.line', 'ccc');
+  const sent = anna.locator('#wire .sent').last();
+  assert.match(await sent.innerText(), /a {3}b/);
+  await sent.getByRole('button', { name: /^Show all/ }).click();
+  assert.match(await sent.innerText(), /c{995}/);
+
+  await button(anna, 'Clear').click();
+  await anna.getByRole('link', { name: 'High scores' }).click();
+  await anna.getByText('No game has finished yet').waitFor();
+  assert.equal(await anna.locator('#wire-log p').count(), 0);
 });

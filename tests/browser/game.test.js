@@ -4,7 +4,7 @@ import {
   CHOICE, button, createLobby, inView, logIn, mustVote, newPage, playToTheEnd, player,
   recordEnvelopes, say, see, vote,
 } from './support/browser.js';
-import { onSomeSeed, startServer, textClient } from './support/server.js';
+import { onSomeSeed, seedForGhost, startServer, textClient } from './support/server.js';
 
 const lastGame = (envelopes) => envelopes.findLast(({ cmd }) => cmd === 'game').data;
 
@@ -68,7 +68,12 @@ test('two browsers and a text client chat and finish a game, through a reload in
 
   assert.equal(await button(ben, 'Play again').count(), 0);
   await button(anna, 'Play again').click();
-  await ben.locator(`.divider:text-is("The ${winner} win") ~ .divider`).first().waitFor();
+  await see(anna, 'h1', 'Night 1');
+  // Ben may go on reading the reveal.
+  await see(ben, '#turn-bar', 'Your turn');
+  await see(ben, 'h1', `The ${winner} win`);
+  await button(ben, 'To the new game').click();
+  await see(ben, 'h1', 'Night 1');
 });
 
 test('a running game shows what this seat knows, and no more', (t) => onSomeSeed(t, async (server) => {
@@ -149,18 +154,21 @@ test('a finished game is scored, and can be stepped through night by night', asy
 });
 
 test('leaving a game asks first, and the abandoned game can be opened', async (t) => {
-  const { page } = await playAlone(t, await startServer(t, { '--min-phase-seconds': 300 }));
-  await inView(page, 'game');
+  const { page } = await playAlone(t, await startServer(t, { '--seed': await seedForGhost(t, 0, 1) }));
+  // A game that is left in its first night is not kept.
+  await mustVote(page);
+  await vote(page);
+  await see(page, 'h1', 'Day 1');
   page.once('dialog', (dialog) => dialog.dismiss());
   await button(page, 'Leave').click();
   await say(page, 'Still here.');
-  await see(page, '.line.of-lobby', 'Still here.');
+  await see(page, '.line.lobby', 'Still here.');
 
   page.once('dialog', (dialog) => dialog.accept());
   await button(page, 'Leave').click();
-  await inView(page, 'platform');
+  await inView(page, 'lobbies');
   await page.getByRole('link', { name: 'High scores' }).click();
   await page.getByRole('link', { name: 'Open game 1' }).click();
-  await inView(page, 'history');
-  assert.deepEqual(await page.locator('#steps .when').allTextContents(), ['Departure', 'Abandoned']);
+  await inView(page, 'replay');
+  assert.deepEqual(await page.locator('#steps .when').allTextContents(), ['Departure', 'Night 1', 'Abandoned']);
 });

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { button, createLobby, inView, playToTheEnd, player, say, see } from './support/browser.js';
+import { button, createLobby, inView, newPage, playToTheEnd, player, say, see } from './support/browser.js';
 import { startServer, textClient } from './support/server.js';
 
 test('the list of lobbies is live, and a full lobby cannot be joined', async (t) => {
@@ -41,12 +41,71 @@ test('the lobby shows its admin, and who has lost connection', async (t) => {
 test('an invitation to a lobby that is gone says so, once', async (t) => {
   const server = await startServer(t);
   const anna = await player(t, `${server.url}?lobby=7`, 'Anna');
-  await see(anna, '#toast p', /lobby/);
-  await inView(anna, 'platform');
+  await see(anna, '#problem', /lobby/);
+  await inView(anna, 'lobbies');
   assert.equal(anna.url(), server.url);
 });
 
-test('a rename shows the name that was granted', async (t) => {
+test('a double click does one thing', async (t) => {
+  const page = await newPage(t);
+  const sent = [];
+  page.on('websocket', (socket) => socket.on('framesent', ({ payload }) => sent.push(JSON.parse(payload).cmd)));
+  await page.goto((await startServer(t)).url);
+
+  /** The second click comes when the screen has changed, and lands on `next`. */
+  async function doubleClick(name, view, next) {
+    await button(page, name).dblclick();
+    await inView(page, view);
+    if (!next) return;
+    await button(page, next).hover();
+    await page.mouse.down({ clickCount: 2 });
+    await page.mouse.up({ clickCount: 2 });
+  }
+  await page.getByRole('textbox', { name: 'Your name' }).fill('Anna');
+  await doubleClick('Board', 'lobbies', 'Create a lobby');
+  await doubleClick('Create a lobby', 'lobby', 'Leave');
+  await doubleClick('Leave', 'lobbies', 'Create a lobby');
+  await createLobby(page);
+  await doubleClick('Start the game', 'game');
+  const asked = sent.filter((cmd) => !/^(list|ping)/.test(cmd));
+  assert.deepEqual(asked, ['login', 'createLobby', 'leaveLobby', 'createLobby', 'startGame']);
+});
+
+test('Join stays under the mouse when a lobby above it closes', async (t) => {
+  const server = await startServer(t);
+  const anna = await player(t, server.url, 'Anna');
+  const owners = [];
+  for (const name of ['First', 'Second', 'Third']) {
+    owners.push(await textClient(t, server, `Owner${name}`));
+    owners.at(-1).send(`CRTLB$${name}`);
+    await see(anna, '#lobbies li', name);
+  }
+  await button(anna, 'Join: lobby 2, Second').hover();
+  owners[0].send('LEAVL');
+  await button(anna, 'Closed: lobby 1, First').waitFor();
+  await anna.mouse.down();
+  await anna.mouse.up();
+  await see(anna, 'h1', 'Second');
+});
+
+test('a tap on a row that has only just moved there joins nothing', async (t) => {
+  const server = await startServer(t);
+  const anna = await player(t, server.url, 'Anna');
+  const [ben, cleo] = [await textClient(t, server, 'Ben'), await textClient(t, server, 'Cleo')];
+  ben.send('CRTLB$First');
+  await see(anna, '#lobbies li', 'First');
+  cleo.send('CRTLB$Second');
+  await see(anna, '#lobbies li', 'Second');
+
+  await anna.mouse.move(0, 0);
+  await anna.clock.setFixedTime(Date.now());
+  ben.send('LEAVL');
+  await anna.locator('#lobbies .moved .join').click();
+  await say(anna, 'Where am I?');
+  await see(anna, '.line', 'on the platform');
+});
+
+test('a name that the server changes is explained', async (t) => {
   const server = await startServer(t);
   await textClient(t, server, 'Ben');
   const anna = await player(t, server.url, 'Anna');
@@ -54,6 +113,11 @@ test('a rename shows the name that was granted', async (t) => {
   await anna.getByLabel('New name').fill('Ben');
   await button(anna, 'Rename').click();
   await button(anna, 'Your name: Ben_2').waitFor();
+  await see(anna, '#name-note', /taken/);
+
+  for (const [wish, explanation] of [['x'.repeat(40), /32|long/], ['$|$', /./]]) {
+    await see(await player(t, server.url, wish), '#name-note', explanation);
+  }
 });
 
 test('markup in a name, a lobby name or a message stays text in every view', async (t) => {

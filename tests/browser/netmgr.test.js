@@ -4,10 +4,8 @@ import assert from 'node:assert/strict';
 import { once } from 'node:events';
 import http from 'node:http';
 import { test } from 'node:test';
-import { newPage } from './support/browser.js';
+import { OFFLINE, newPage } from './support/browser.js';
 import { startRelay, startServer } from './support/server.js';
-
-const OFFLINE = { expected: /^WebSocket connection to .* failed|^Failed to load resource/ };
 
 /** In the page, `net` is the NetMgr, `received` its envelopes and `statuses` its changes of status. */
 async function studentPage(t, server, options) {
@@ -66,7 +64,7 @@ test('it is a singleton that connects once and passes envelopes both ways', asyn
   }, server.port);
   await logIn(page, server);
   assert.equal(await emit(page, 'rename', { name: 'Ben' }), true);
-  assert.deepEqual(await receive(page, 'renamed'), { cmd: 'renamed', data: { name: 'Ben' }, cmdType: 1 });
+  assert.deepEqual(await receive(page, 'renamed'), { cmd: 'renamed', data: { name: 'Ben', note: null }, cmdType: 1 });
   assert.equal(sockets, 1);
   assert.deepEqual(await statuses(page), ['connecting', 'connected']);
 });
@@ -97,7 +95,8 @@ test('it pings, gives up on a socket that has gone silent, and resumes on a new 
   await page.clock.runFor(4000);
   await receive(page, 'pong');
 
-  relay.freeze();
+  relay.goSilent();
+  relay.restore();
   await page.clock.runFor(12_000);
   assert.equal((await receive(page, 'welcome', 2)).data.name, 'Anna');
   assert.deepEqual(await statuses(page), ['connecting', 'connected', 'reconnecting', 'connected']);
@@ -120,6 +119,34 @@ test('its waits between attempts double up to a limit, with jitter', async (t) =
   const shares = [500, 1000, 2000, 4000, 8000, 8000, 8000].map((most, index) => waits[index] / most);
   assert.ok(shares.every((share) => share >= 0.5 && share <= 1), `waits of ${waits} ms`);
   assert.ok(new Set(shares).size > 1);
+});
+
+test('it opens no socket to its own server until a plain request has got through', async (t) => {
+  const relay = await startRelay(t, await startServer(t));
+  const page = await studentPage(t, relay, OFFLINE);
+  await logIn(page, relay);
+  let sockets = 0;
+  page.on('websocket', () => (sockets += 1));
+
+  relay.cut();
+  for (let attempt = 0; attempt < 2; attempt += 1) await page.waitForEvent('requestfailed');
+  assert.equal(sockets, 0);
+  relay.restore();
+  await receive(page, 'welcome', 2);
+  assert.equal(sockets, 1);
+});
+
+test('once it is stopped, it does not go on trying', async (t) => {
+  const server = await startServer(t);
+  const relay = await startRelay(t, server);
+  const page = await studentPage(t, server, OFFLINE);
+  await logIn(page, relay);
+  relay.cut();
+  await page.waitForFunction(() => window.statuses.includes('reconnecting'));
+  await page.evaluate(() => window.net.stopSocket());
+  relay.restore();
+  await page.clock.runFor(60_000);
+  assert.deepEqual(await statuses(page), ['connecting', 'connected', 'reconnecting', 'stopped']);
 });
 
 test('it stops for good when its token is used elsewhere', async (t) => {

@@ -1,105 +1,89 @@
-// The chat's log: what people say, and what the server announces in between.
+// The chat panel: its log, the marks for unread lines, and the drawer that it becomes on a phone.
 
-import { colourOf } from '../shared/colours.js';
-import { whisperTo } from './composer.js';
-import { on } from '../net/connection.js';
-import { element, find, isolated } from '../shared/dom.js';
-import { appendLine, followThroughResizes, isAtEnd, scrollToEnd } from '../shared/scrolling.js';
-import { isPlaying, onChange, state } from '../state/state.js';
-import { outcome, turnName } from '../shared/story.js';
+import { find, setAttribute, setText } from '../shared/dom.js';
+import {
+  followThrough, followThroughResizes, isAtEnd, publishHeight, scrollToEnd,
+} from '../shared/scrolling.js';
+import { changeSession, redraw, state } from '../state/state.js';
+import { drawComposer, whisperTo } from './composer.js';
+import { drawLines } from './lines.js';
+import { drawUnsentLines } from './unsent-lines.js';
 
-/** @typedef {import('../net/protocol.js').Chat & {number?: number}} Chat */
+/** @import { Line } from '../net/protocol.js' */
+/** @import { Session } from '../state/state.js' */
 
+/** As in styles/chat.css. */
+const hasDrawer = matchMedia('(width < 60rem)');
+
+const panel = find('#chat');
 const log = find('#chat-log');
 const drawerButton = find('#toggle-chat');
-const newLinesButton = find('#new-lines');
 
-/** @type {number | undefined} */
-let shownLobby;
-let lastNumber = 0;
-let lastPhase = '';
+/** @param {Session | null} session */
+export function drawChat(session) {
+  panel.hidden = !session;
+  setAttribute(drawerButton, 'aria-expanded', session?.isDrawerOpen ?? false);
+  if (session) drawComposer(session);
+  followThrough(log, () => {
+    const reader = { player: session?.player, game: (session?.game ?? session?.reveal)?.id, whisperTo };
+    drawLines(find('#chat-lines'), session?.lines ?? [], reader);
+    drawUnsentLines(session);
+  });
+  if (session) drawUnreadMarks(session);
+}
 
-/** @param {HTMLElement} line */
-function show(line) {
-  appendLine(log, line);
-  if (!isAtEnd(log)) newLinesButton.hidden = false;
+/** @param {Session} session */
+function drawUnreadMarks(session) {
+  const isInView = (session.isDrawerOpen || !hasDrawer.matches) && isAtEnd(log);
+  if (isInView) session.lastReadId = Math.max(session.lastReadId, session.lines.at(-1)?.id ?? -1);
+  const unread = session.lines.filter((line) => line.id > session.lastReadId && isNews(line, session));
+  const hasWhisper = unread.some((line) => 'scope' in line && line.scope === 'whisper');
+
+  const mark = find('#unread');
+  const hasFailure = !session.isDrawerOpen && session.refusedLines.length > 0;
+  const count = unread.length > 0 ? `${unread.length} new` : '';
+  setText(mark, (hasFailure && 'not sent') || (hasWhisper && 'whisper') || count);
+  mark.classList.toggle('urgent', hasFailure || hasWhisper);
+  find('#new-lines').hidden = unread.length === 0;
 }
 
 /**
- * @param {Chat} chat
- * @param {string} [remark] stands beside the sender's name
+ * @param {Line} line
+ * @param {Session} session
  */
-function showChat(chat, remark = audience(chat)) {
-  if (chat.number !== undefined) {
-    // After a resume the server sends the lobby's whole history, most of which we have.
-    if (chat.number <= lastNumber) return;
-    lastNumber = chat.number;
-  }
-  const isMine = chat.from === state.name;
-  const sender = element('bdi', 'sender', chat.from);
-  const heading = element('p', 'heading', sender, ' ', element('span', 'scope', remark));
-  const line = element('div', `line ${chat.scope}`, heading, element('p', 'text', chat.text));
-  line.classList.toggle('mine', isMine);
-  line.classList.toggle('of-lobby', chat.number !== undefined);
-  line.style.setProperty('--sender', colourOf(chat.from));
-  // A shortcut for the mouse. The composer's own fields do the same by keyboard.
-  if (!isMine && !chat.from.endsWith('(NPC)')) {
-    sender.title = 'Whisper';
-    sender.onclick = () => whisperTo(chat.from);
-  }
-  show(line);
+function isNews(line, { player }) {
+  return 'topic' in line ? line.topic === 'game' : line.player !== player;
 }
 
-/** @param {Chat} chat */
-function audience({ scope, to, number }) {
-  if (scope === 'whisper') return `whispers to ${to === state.name ? 'you' : isolated(to ?? '')}`;
-  if (scope === 'all') return 'to everyone';
-  return number === undefined ? 'on the platform' : '';
+/** @param {boolean} isOpen */
+function setDrawer(isOpen) {
+  changeSession((session) => (session.isDrawerOpen = isOpen));
+  // At once, because what follows needs the drawer's new size.
+  setAttribute(drawerButton, 'aria-expanded', isOpen);
+  scrollToEnd(log);
 }
 
-on('chat', (chat) => {
-  // What somebody heard means little without knowing where they sit.
-  const seats = isPlaying() && chat.scope === 'lobby' ? state.game?.seats : undefined;
-  const seat = seats?.findIndex(({ name }) => name === chat.from) ?? -1;
-  showChat(chat, seat >= 0 ? `seat ${seat}` : undefined);
-});
-on('chats', ({ chats }) => chats.forEach((chat) => showChat(chat)));
-
-on('notice', ({ text, topic }) => {
-  // The game's view tells the story itself, and a class's comings and goings would bury its talk.
-  if (topic === 'game' || (topic === 'server' && isPlaying())) return;
-  show(element('p', `notice ${topic}`, text));
-});
-
-on('game', function markNewPhase({ id, turn, phase, winner }) {
-  const title = phase === 'over' ? outcome(winner) : turnName(turn);
-  if (lastPhase === `${id} ${title}`) return;
-  lastPhase = `${id} ${title}`;
-  // A phase in which nobody spoke needs no heading.
-  if (turn > 1 && log.lastElementChild?.matches('.divider')) log.lastElementChild.remove();
-  const divider = element('p', 'divider of-lobby', title);
-  divider.ariaHidden = 'true'; // The scene has announced it.
-  show(divider);
-});
-
-onChange(function forgetWhatWeLeft() {
-  if (state.name === null) log.replaceChildren();
-  if (state.lobby?.id === shownLobby) return;
-  shownLobby = state.lobby?.id;
-  lastNumber = 0;
-  lastPhase = '';
-  for (const line of log.querySelectorAll('.of-lobby')) line.remove();
-});
+const coversPage = () => hasDrawer.matches && state.session?.isDrawerOpen;
 
 followThroughResizes(log);
-log.onscroll = () => {
-  if (isAtEnd(log)) newLinesButton.hidden = true;
-};
-drawerButton.onclick = () => {
-  drawerButton.ariaExpanded = String(drawerButton.ariaExpanded === 'false');
-  scrollToEnd(log);
-};
-newLinesButton.onclick = () => {
+publishHeight(panel, '--drawer-height');
+log.onscroll = redraw;
+drawerButton.onclick = () => setDrawer(!state.session?.isDrawerOpen);
+find('#new-lines').onclick = () => {
   scrollToEnd(log);
   log.focus();
 };
+
+addEventListener('keydown', ({ key }) => {
+  if (key !== 'Escape' || !coversPage() || document.querySelector('dialog[open]')) return;
+  if (panel.contains(document.activeElement)) drawerButton.focus({ preventScroll: true });
+  setDrawer(false);
+});
+
+// The keyboard can reach a control that is under the open drawer.
+addEventListener('focusin', (event) => {
+  const control = /** @type {Element} */ (event.target);
+  if (!coversPage() || panel.contains(control) || !control.matches(':focus-visible')) return;
+  setDrawer(false);
+  control.scrollIntoView({ block: 'nearest' });
+});

@@ -1,24 +1,52 @@
-// What must be seen in every view: the connection's status, refusals, and the teacher's word.
+// The banners above every view: the connection, the teacher's announcement, and what went wrong.
+// They push the page down, so they cover nothing, and they stay until they are dismissed or outdated.
 
-import { on, onStatus } from '../net/connection.js';
-import { find, setText } from '../shared/dom.js';
+import { drawList, find, isolated, setText } from '../shared/dom.js';
+import { publishHeight } from '../shared/scrolling.js';
+import { redraw, state } from '../state/state.js';
 import { drawStatus } from './status.js';
-import { toast } from './toast.js';
 
-onStatus(drawStatus);
+/** @import { Session } from '../state/state.js' */
 
-on('error', ({ code, reason }) => {
-  // The name screen explains a lost seat.
-  if (code !== 'bad_token') toast(reason);
-});
+/** @typedef {{kind: string, text: string, dismiss: () => void}} Banner */
 
-on('notice', ({ text, topic }) => {
-  if (topic !== 'teacher') return;
-  find('#announcement').hidden = false;
-  setText(find('#announcement p'), text);
-});
+const SLOW_ANSWER_MILLIS = 2000;
 
-find('#announcement button').onclick = () => {
-  find('#announcement').hidden = true;
-  find('h1').focus();
-};
+/** @param {Session | null} session */
+export function drawBanners(session) {
+  const oldest = session?.pending[0];
+  const held = oldest ? ' What you have asked for will be sent then.' : '';
+  drawStatus(state.status, `No connection to the server. Trying again…${held}`);
+  const isSlow = oldest && Date.now() - oldest.askedAt > SLOW_ANSWER_MILLIS;
+  find('#slow').hidden = !isSlow || state.status === 'reconnecting';
+
+  drawList(find('#alerts'), '#alert', banners(session), ({ kind }) => kind, (row, banner) => {
+    row.id = banner.kind;
+    setText(find('p', row), banner.text);
+    find('button', row).onclick = () => {
+      banner.dismiss();
+      redraw();
+    };
+  });
+}
+
+/** @param {Session | null} session */
+function banners(session) {
+  /** @type {Banner[]} */
+  const shown = [];
+  const announcement = session?.lines.findLast((line) => 'topic' in line && line.topic === 'teacher');
+  if (session && announcement && announcement.id > session.dismissedAnnouncementId) {
+    const dismiss = () => (session.dismissedAnnouncementId = announcement.id);
+    shown.push({ kind: 'announcement', text: announcement.text, dismiss });
+  }
+  if (session?.nameNote) {
+    const text = `${session.nameNote} You are ${isolated(session.name)}.`;
+    shown.push({ kind: 'name-note', text, dismiss: () => (session.nameNote = null) });
+  }
+  if (state.problem) {
+    shown.push({ kind: 'problem', text: state.problem, dismiss: () => (state.problem = '') });
+  }
+  return shown;
+}
+
+publishHeight(find('#banners'), '--banners-height');

@@ -1,102 +1,111 @@
-// A running game, from our seat: the train to vote on, our role, and what we know so far.
+// A running game, from our seat or as a watcher: the train to vote on, and what we know so far.
 
-import { send } from '../net/connection.js';
-import { find, isolated, drawList, setText } from '../shared/dom.js';
+import { find, isolated, setAction, setText } from '../shared/dom.js';
 import { drawScene } from '../shared/scene.js';
-import { state } from '../state/state.js';
-import { tellDay, tellTurning, turnName } from '../shared/story.js';
+import { turnName } from '../shared/story.js';
+import { drawJournal, journalOf } from './journal.js';
+import { ROLE_CARDS, drawRoleCard } from './role-card.js';
+import { choose, isAlone, pendingAction, sayReady, vote } from './voting.js';
+import { watchedScene } from './watched-scene.js';
 
-/** @import { Game, Role } from '../net/protocol.js' */
+/** @import { Game } from '../net/protocol.js' */
+/** @import { Session } from '../state/state.js' */
 
-/** @type {Record<Role, {title: string, goal: string}>} */
-const ROLE_CARDS = {
-  human: {
-    title: 'You are human',
-    goal: 'Find the original ghost. Noise means a ghost on one side of you, a victim on the other.',
-  },
-  ghost: {
-    title: 'You are now a ghost',
-    goal: 'You win with the ghosts. Pass for human, and keep suspicion off the original ghost.',
-  },
-  originalGhost: {
-    title: 'You are the original ghost',
-    goal: 'Turn the humans one by one, and pass for one of them. If they accuse you, they win.',
-  },
-  kickedOff: {
-    title: 'You were kicked off',
-    goal: 'You no longer vote, walk or hear, but you can watch and chat. The ghosts may still win.',
-  },
-};
+/**
+ * @param {Session} session
+ * @param {Game} game
+ */
+export function drawGame(session, game) {
+  const entries = journalOf(game);
+  drawJournal(entries);
+  drawActionButton(session, game);
+  find('#role').hidden = game.role === null;
+  setText(find('#journal-title'), game.role === null ? 'The journey so far' : 'Your journal');
+  if (game.role === null || game.seat === null) {
+    drawScene({ ...watchedScene(game), kicker: `Game ${game.id} · you are watching` });
+    return;
+  }
 
-/** @param {Game} game */
-export function renderGame(game) {
-  const card = ROLE_CARDS[game.role ?? 'human'];
-  const entries = journal(game);
+  drawRoleCard(game.role, game.seat);
+  const marked = markedSeat(session, game);
   drawScene({
     sky: game.phase === 'day' ? 'day' : 'night',
-    kicker: `Seat ${game.seat} · ${card.title}`,
+    kicker: `Seat ${game.seat} · ${ROLE_CARDS[game.role].title}`,
     title: turnName(game.turn),
     news: entries.at(-1)?.text ?? 'The train pulls out, and the lamps go low.',
-    prompt: whatToDo(game),
+    prompt: marked?.prompt ?? (game.choices.length > 0 ? howToVote(game) : howToWait(game)),
     hasNames: true,
     hasClock: true,
     seats: game.seats.map((passenger, seat) => ({
       passenger,
       isMine: seat === game.seat,
-      isChosen: seat === game.vote,
-      flag: seat === game.vote ? 'your vote' : '',
-      choose: game.choices.includes(seat) ? () => send('vote', { seat }) : undefined,
+      ...(seat === marked?.seat && { isChosen: true, isPending: marked.isPending, flag: marked.flag }),
+      choose: game.choices.includes(seat) ? () => choose(game, seat) : undefined,
     })),
   });
-
-  find('#role').dataset.role = game.role ?? 'human';
-  find('#role').style.setProperty('--seat', String(game.seat));
-  setText(find('#role h2'), card.title);
-  setText(find('#role p'), card.goal);
-
-  drawList(find('#journal'), '#entry', entries, (_, index) => index, (row, entry, index) => {
-    row.classList.toggle('noisy', entry.isNoisy);
-    setText(find('.when', row), turnName(index + 1));
-    setText(find('.what', row), entry.text);
-  });
 }
 
 /**
- * One entry for each turn that has passed.
+ * The seat that the player has chosen, and how far that vote has come.
+ * @param {Session} session
  * @param {Game} game
  */
-function journal(game) {
-  return game.noise.flatMap((isNoisy, index) => {
-    const night = { isNoisy, text: recallNight(game, index) };
-    const day = game.days[index];
-    return day ? [night, { isNoisy: false, text: tellDay(day, game.seats) }] : [night];
-  });
-}
-
-/**
- * @param {Game} game
- * @param {number} index
- */
-function recallNight({ seat, seats, noise, days }, index) {
-  const victim = state.victims.get(index);
-  if (victim === seat) return 'You were turned into a ghost!';
-  const wasOff = days.slice(0, index).some((day) => day.accused === seat && day.verdict === 'ghost');
-  const heard = wasOff
-    ? 'You spent the night off the train.'
-    : `You heard ${noise[index] ? 'noise' : 'nothing'} in the night.`;
-  return victim === undefined ? heard : `${tellTurning(seats[victim])} ${heard}`;
+function markedSeat(session, game) {
+  /** @param {number} seat */
+  const name = (seat) => isolated(game.seats[seat].name);
+  const pending = pendingAction(session);
+  if (session.choice) {
+    const { seat } = session.choice;
+    const prompt = `Your vote for ${name(seat)} is sent in a moment. Choose again to correct it.`;
+    return { seat, isPending: true, flag: 'your choice', prompt };
+  }
+  if (pending?.cmd === 'vote') {
+    const { seat } = pending.data;
+    return { seat, isPending: true, flag: 'sending…', prompt: `Sending your vote for ${name(seat)}…` };
+  }
+  if (game.vote === null) return null;
+  const until = isAlone(game) ? 'until the clock runs out' : 'until everyone has voted or is ready';
+  const prompt = `You vote for ${name(game.vote)}. You can change it ${until}.`;
+  return { seat: game.vote, isPending: false, flag: 'your vote', prompt };
 }
 
 /** @param {Game} game */
-function whatToDo({ phase, role, choices, vote, seats }) {
-  if (vote !== null) return `You vote for ${isolated(seats[vote].name)}. You can still change it.`;
-  if (choices.length > 0) {
-    return phase === 'night'
-      ? 'Choose a human to turn. Everyone you walk past will hear you.'
-      : 'Who is the original ghost? Talk it over, then choose a compartment.';
+function howToVote(game) {
+  if (game.phase === 'night') return 'Choose a human to turn. Everyone you walk past will hear you.';
+  const advice = isAlone(game) ? 'Read what the NPCs say' : 'Talk it over';
+  return `Who is the original ghost? ${advice}, then choose a compartment.`;
+}
+
+/** @param {Game} game */
+function howToWait(game) {
+  if (game.ready) {
+    return isAlone(game) ? 'You are ready.' : 'You are ready. The train goes on when everyone is.';
   }
-  if (role === 'kickedOff') return 'You watch from beside the track.';
-  return phase === 'night'
-    ? 'The ghosts are choosing. Lie still and listen.'
-    : 'The humans are voting. Join the talk, and pass for one of them.';
+  const next = game.needsReady ? ' Press Ready to go on.' : '';
+  if (game.role === 'kickedOff') return `You watch from beside the track.${next}`;
+  if (game.phase === 'night') return `The ghosts are choosing. Lie still and listen.${next}`;
+  return isAlone(game)
+    ? `The NPCs are voting. They talk in the chat, but do not read it.${next}`
+    : `The humans are voting. Join the talk, and pass for one of them.${next}`;
+}
+
+/**
+ * One button for both, so that it keeps its place and the focus.
+ * @param {Session} session
+ * @param {Game} game
+ */
+function drawActionButton(session, game) {
+  const button = find('#act');
+  const { choice } = session;
+  const isSending = pendingAction(session)?.cmd === 'ready';
+  button.hidden = !choice && !game.needsReady && !game.ready;
+  // Room for "Vote now", or the train would move between a tap and its correction.
+  find('.actions').classList.toggle('reserved', isAlone(game));
+  if (choice) {
+    setText(button, 'Vote now');
+    setAction(button, () => vote(game, choice.seat));
+  } else {
+    setText(button, (game.ready && 'You are ready') || (isSending && 'Sending…') || 'Ready');
+    setAction(button, !game.ready && !isSending && (() => sayReady(game)));
+  }
 }

@@ -1,47 +1,75 @@
-// The platform, where those in no lobby wait: the live list of lobbies, to join one or create one.
+// The live list of lobbies, for those who are in none: join one, watch one, or create one.
 
-import { send } from '../net/connection.js';
-import { find, isolated, onSubmit, drawList, setText } from '../shared/dom.js';
 import { SEAT_COUNT } from '../net/protocol.js';
+import {
+  drawList, find, findInput, isolated, onSubmit, setAction, setAttribute, setText,
+} from '../shared/dom.js';
 import { drawScene } from '../shared/scene.js';
-import { state } from '../state/state.js';
+import { send } from '../state/requests.js';
+import { steadyRows } from './steady-rows.js';
 
 /** @import { Lobby } from '../net/protocol.js' */
+/** @import { Session } from '../state/state.js' */
+/** @import { Row } from './steady-rows.js' */
 
-export function renderPlatform() {
+const list = find('#lobbies');
+
+/** @param {Session} session */
+export function drawLobbyList(session) {
   drawScene({
     sky: 'night',
-    kicker: `Good evening, ${isolated(state.name)}`,
+    kicker: `Good evening, ${isolated(session.name)}`,
     title: 'The platform',
-    prompt: 'Join a lobby, or create your own. You can play alone: NPCs take the empty seats.',
+    news: session.leavingNote,
+    prompt: 'Join a lobby, or create your own. You can play alone: computer players (NPCs) take the empty seats.',
   });
-  const lobbies = [...state.lobbies.values()].sort((a, b) => a.id - b.id);
-  drawList(find('#lobbies'), '#departure', lobbies, (lobby) => lobby.id, fillDeparture);
+  const rows = steadyRows(session, list.matches(':hover'));
+  drawList(list, '#departure', rows, ({ lobby }) => lobby.id, fillRow);
 }
 
 /**
- * @param {HTMLElement} row
+ * @param {HTMLElement} shown
+ * @param {Row} row
+ */
+function fillRow(shown, { lobby, isClosed, hasJustMoved }) {
+  const { id, name, players } = lobby;
+  const names = isClosed ? '' : players.map((player) => isolated(player.name)).join(', ');
+  shown.classList.toggle('moved', hasJustMoved);
+  setText(find('.number', shown), id);
+  setText(find('.name', shown), name);
+  setText(find('.details', shown), names || 'Nobody');
+  setAttribute(find('.details', shown), 'title', names);
+  setText(find('.count', shown), `${isClosed ? 0 : players.length}/${SEAT_COUNT}`);
+
+  /**
+   * @param {string} selector
+   * @param {string} label
+   * @param {'joinLobby' | 'watchLobby' | false} cmd
+   */
+  function offer(selector, label, cmd) {
+    const button = find(selector, shown);
+    setText(button, label);
+    setAttribute(button, 'aria-label', `${label}: lobby ${id}, ${name}`);
+    // A click was aimed at the row that was here before. The keyboard's focus moves with its row.
+    setAction(button, cmd && ((event) => (hasJustMoved && event.detail > 0) || send(cmd, { id })));
+  }
+  const obstacle = isClosed ? 'Closed' : obstacleToJoining(lobby);
+  offer('.join', obstacle || 'Join', !obstacle && 'joinLobby');
+  offer('.watch', 'Watch', !isClosed && !lobby.locked && 'watchLobby');
+}
+
+/**
+ * Empty if the lobby can be joined.
  * @param {Lobby} lobby
  */
-function fillDeparture(row, { id, name, players, state: lobbyState }) {
-  const closedBecause =
-    (lobbyState === 'playing' && 'Under way') || (players.length === SEAT_COUNT && 'Full');
-  const label = closedBecause || 'Join';
-  const names = players.map((player) => isolated(player.name));
-  setText(find('.number', row), id);
-  setText(find('.name', row), name);
-  setText(find('.details', row), names.join(', ') || 'Nobody yet');
-  setText(find('.count', row), `${players.length}/${SEAT_COUNT}`);
-
-  const button = find('button', row);
-  setText(button, label);
-  button.ariaLabel = `${label}: lobby ${id}, ${name}`;
-  button.ariaDisabled = String(Boolean(closedBecause));
-  button.onclick = closedBecause ? null : () => send('joinLobby', { id });
+export function obstacleToJoining({ locked, state, players }) {
+  if (locked) return 'Locked';
+  if (state === 'playing') return 'Under way';
+  return players.length === SEAT_COUNT ? 'Full' : '';
 }
 
 onSubmit('#create', () => {
-  const input = /** @type {HTMLInputElement} */ (find('#create input'));
+  const input = findInput('#create input');
   const name = input.value.trim();
   if (send('createLobby', name ? { name } : {})) input.value = '';
 });

@@ -1,29 +1,32 @@
-// Our own lobby: its members, the invitation, and the buttons that start a game or leave.
+// Our own lobby: who is in it, and the buttons that start a game or leave.
 
-import { colourOf } from '../shared/colours.js';
-import { on, send } from '../net/connection.js';
-import { find, isolated, drawList, setText } from '../shared/dom.js';
+import { obstacleToJoining } from '../lobbies/lobby-list.js';
 import { SEAT_COUNT } from '../net/protocol.js';
+import { colourOf } from '../shared/colours.js';
+import { drawList, find, isolated, setText } from '../shared/dom.js';
 import { drawScene } from '../shared/scene.js';
-import { isPlaying, onChange, state } from '../state/state.js';
-import { toast } from '../frame/toast.js';
+import { send } from '../state/requests.js';
+import { isWatching } from '../state/state.js';
+import { drawAdminPanel } from './admin-panel.js';
+import { drawInvitation } from './invitation.js';
 
 /** @import { Lobby } from '../net/protocol.js' */
+/** @import { Session } from '../state/state.js' */
 
-const LOOPBACK_HOST = /^(localhost|127\.[\d.]+|\[::1\])$/;
-
-const invitation = /** @type {HTMLInputElement} */ (find('#invitation input'));
-
-/** @param {Lobby} lobby */
-export function renderLobby({ id, name, admin, players }) {
+/**
+ * @param {Session} session
+ * @param {Lobby} lobby
+ */
+export function drawLobby(session, { id, name, admin, players }) {
+  const waiting = `Waiting for ${admin ? isolated(admin) : 'somebody'} to start the game.`;
   drawScene({
     sky: 'night',
-    kicker: `Lobby ${id} · now boarding`,
+    kicker: `Lobby ${id} · ${isWatching(session) ? 'you are watching' : 'now boarding'}`,
     title: name,
     prompt:
-      admin === state.name
-        ? 'Start when everyone is aboard. Seats are drawn by lot, and NPCs take the empty ones.'
-        : `Waiting for ${isolated(admin)} to start the game.`,
+      admin === session.name
+        ? 'Start when everyone is aboard. Seats are given at random, and NPCs take the empty ones.'
+        : waiting,
     seats: Array.from({ length: SEAT_COUNT }, (_, index) => ({
       passenger: players[index] ? { name: players[index].name, npc: false, role: null } : null,
     })),
@@ -32,52 +35,62 @@ export function renderLobby({ id, name, admin, players }) {
 
 /**
  * The panel is shown before, during and after a game.
- * @param {Lobby} lobby
+ * @param {Session | null} session
  */
-function renderPanel({ id, name, admin, players }) {
-  setText(find('#lobby-name'), name);
-  drawList(find('#members'), '#member', players, (player) => player.name, (row, player) => {
-    const details = [
-      player.name === state.name && 'you',
-      player.name === admin && 'admin',
-      !player.connected && 'lost connection',
-    ];
-    row.style.setProperty('--sender', colourOf(player.name));
-    row.classList.toggle('lost', !player.connected);
-    setText(find('.name', row), player.name);
-    setText(find('.details', row), details.filter(Boolean).join(' · '));
-  });
+export function drawLobbyPanel(session) {
+  if (!session?.lobby) return;
+  const { lobby, game, reveal } = session;
+  const watches = isWatching(session);
+  setText(find('#lobby-role'), watches ? 'Watching' : 'Aboard');
+  setText(find('#lobby-name'), lobby.name);
+  drawMembers(session, lobby);
+  setText(find('#watchers'), tellWatchers(lobby));
+  const lock = lobby.locked ? ' Locked: nobody else can join or watch.' : '';
+  const { night, day } = lobby.times;
+  setText(find('#lobby-settings'), `A night lasts up to ${night} seconds, a day up to ${day}.${lock}`);
+  drawInvitation(session, lobby);
+  drawAdminPanel(session, lobby);
 
-  const link = `${location.origin}/?lobby=${id}`;
-  if (invitation.value !== link) invitation.value = link;
-  setText(find('#start'), state.game ? 'Play again' : 'Start the game');
-  find('#start').hidden = admin !== state.name;
+  setText(find('#start'), reveal ? 'Play again' : 'Start the game');
+  find('#start').hidden = lobby.admin !== session.name || game !== null;
+
+  setText(find('#leave'), watches ? 'Stop watching' : 'Leave');
+  find('#leave').onclick = () => {
+    const losesSeat = game && !watches;
+    if (!losesSeat || confirm('Leave this game? You cannot come back to it.')) send('leaveLobby', null);
+  };
+  find('#take-seat').hidden = !watches || obstacleToJoining(lobby) !== '';
+  find('#take-seat').onclick = () => {
+    if (session.pending.some(({ cmd }) => cmd === 'joinLobby')) return;
+    send('leaveLobby', null);
+    send('joinLobby', { id: lobby.id });
+  };
 }
 
-onChange(() => {
-  if (state.lobby) renderPanel(state.lobby);
-});
+/**
+ * @param {Session} session
+ * @param {Lobby} lobby
+ */
+function drawMembers(session, { players, admin }) {
+  drawList(find('#members'), '#member', players, ({ player }) => player, (row, member) => {
+    const details = [
+      member.player === session.player && 'you',
+      member.name === admin && 'admin',
+      !member.connected && 'lost connection',
+    ];
+    row.style.setProperty('--sender', colourOf(member.player));
+    row.classList.toggle('lost', !member.connected);
+    setText(find('.name', row), member.name);
+    setText(find('.details', row), details.filter(Boolean).join(' · '));
+  });
+}
 
-on('welcome', function acceptInvitation() {
-  const id = new URLSearchParams(location.search).get('lobby');
-  if (id === null) return;
-  // Used once, or every reload would try to join again.
-  history.replaceState(null, '', location.pathname);
-  if (/^\d{1,9}$/.test(id)) send('joinLobby', { id: Number(id) });
-  else toast('That invitation names no lobby.');
-});
+/** @param {Lobby} lobby */
+function tellWatchers({ watchers, watcherCount }) {
+  if (watcherCount === 0) return '';
+  const more = watcherCount > watchers.length ? ` and ${watcherCount - watchers.length} more` : '';
+  return `Watching: ${watchers.map(isolated).join(', ')}${more}.`;
+}
 
-find('#start').onclick = () => send('startGame');
-
-find('#leave').onclick = () => {
-  if (!isPlaying() || confirm('Leave this game? You cannot come back to it.')) send('leaveLobby');
-};
-
-find('#loopback-hint').hidden = !LOOPBACK_HOST.test(location.hostname);
-
-find('#invitation button').onclick = () => {
-  invitation.select();
-  // navigator.clipboard exists only on https and localhost, and a classroom has neither.
-  const wasCopied = document.execCommand('copy');
-  toast(wasCopied ? 'The invitation is copied.' : 'The invitation is selected, ready to copy.');
-};
+// A player who is alone gets time to read, too.
+find('#start').onclick = () => send('startGame', { waitForReady: true });

@@ -1,7 +1,6 @@
 // The page's way to the server: NetMgr, with a type for each message.
 
 import { NetEvent, NetMgr } from '../netmgr.js';
-import { toast } from '../frame/toast.js';
 
 /** @import { Commands, Messages } from './protocol.js' */
 
@@ -43,15 +42,4 @@ export function on(cmd, handler) {
 /** @param {(status: string) => void} handler */
 export function onStatus(handler) {
   net.addEventListener(NetEvent.Status, (event) => handler(event.cmd));
-}
-
-/**
- * Sends what the player asked for, or tells them that it was not sent.
- * @param {string} cmd
- * @param {object} [data]
- */
-export function send(cmd, data) {
-  const wasSent = net.emit(cmd, data);
-  if (!wasSent) toast('Not sent: there is no connection to the server.');
-  return wasSent;
 }

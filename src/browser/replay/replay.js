@@ -1,80 +1,82 @@
-// A finished game with nothing hidden, to step through: our own just now, or one from the history.
+// A finished game with nothing hidden, to step through: our lobby's last one, or a stored one.
 
-import { find, isolated, drawList, setText } from '../shared/dom.js';
+import { drawList, find, isolated, setAction, setAttribute, setText } from '../shared/dom.js';
 import { drawScene } from '../shared/scene.js';
-import { state } from '../state/state.js';
-import { stepScene, stepsOf } from './steps.js';
+import { redraw, state } from '../state/state.js';
+import { stepScene, stepsOf, storyOf } from './steps.js';
 
-/** @import { Day, FinishedGame, Game, Lobby, Night, Passenger, Winner } from '../net/protocol.js' */
+/** @import { FinishedGame, Game, Lobby } from '../net/protocol.js' */
+/** @import { Session } from '../state/state.js' */
+/** @import { Story } from './steps.js' */
 
 /**
+ * A story, and how to present it.
  * @typedef {object} Replay
- * @property {string} key tells one replay from another
+ * @property {string} key tells it from every other replay, also of another run of the server
+ * @property {Story} story
  * @property {string} kicker
  * @property {string} [prompt]
- * @property {Passenger[]} passengers
- * @property {Night[]} nights
- * @property {Day[]} days
- * @property {Winner} winner
  * @property {number | null} [mySeat]
  * @property {boolean} [opensAtEnd]
  */
 
-let shownKey = '';
-let position = 0;
-
 /**
- * @param {Game} game
+ * @param {Session} session
  * @param {Lobby} lobby
+ * @param {Game} game
  */
-export function renderOwnReplay({ id, seat, role, seats, nights, days, winner }, { admin }) {
-  const hasWon = (role === 'human') === (winner === 'humans');
-  renderReplay({
-    key: `own ${id}`,
-    kicker: `Game over · you ${hasWon ? 'won' : 'lost'}`,
-    prompt: admin === state.name ? '' : `Waiting for ${isolated(admin)} to start another game.`,
-    passengers: seats,
-    nights: nights ?? [],
-    days,
-    winner,
-    mySeat: seat,
+export function drawReveal(session, { admin }, game) {
+  const waiting = admin === session.name ? '' : `Waiting for ${isolated(admin)} to start another game.`;
+  find('#next-game').hidden = !session.game;
+  drawReplay({
+    key: `reveal ${session.run} ${game.id}`,
+    story: storyOf(game),
+    kicker: `Game over · ${ownResult(game)}`,
+    prompt: session.game ? 'The next game has begun.' : waiting,
+    mySeat: game.seat,
     opensAtEnd: true,
   });
 }
 
-/** @param {FinishedGame} past */
-export function renderPastReplay(past) {
-  const kicker = `Game ${past.game} · ${isolated(past.lobby.name)}`;
-  renderReplay({ ...past, key: `past ${past.game}`, kicker });
+/** @param {Game} game */
+function ownResult({ role, winner }) {
+  if (winner === null) return 'nobody won';
+  if (role === null) return 'you watched';
+  return (role === 'human') === (winner === 'humans') ? 'you won' : 'you lost';
+}
+
+/** @param {FinishedGame} record */
+export function drawStoredGame(record) {
+  drawReplay({
+    key: `stored ${state.results?.run} ${record.game}`,
+    story: record,
+    kicker: `Game ${record.game} · ${isolated(record.lobby.name)}`,
+  });
 }
 
 /** @param {Replay} replay */
-function renderReplay(replay) {
-  const steps = stepsOf(replay);
-  if (replay.key !== shownKey) position = replay.opensAtEnd ? steps.length - 1 : 0;
-  shownKey = replay.key;
-
-  const { passengers, mySeat, kicker, prompt } = replay;
-  drawScene({ ...stepScene(steps[position], passengers, mySeat), kicker, prompt });
+function drawReplay({ key, story, kicker, prompt, mySeat, opensAtEnd }) {
+  const steps = stepsOf(story);
+  const opening = opensAtEnd ? steps.length - 1 : 0;
+  const position = state.replay.key === key ? state.replay.position : opening;
+  drawScene({ ...stepScene(steps[position], story.passengers, mySeat), kicker, prompt });
 
   /**
    * @param {HTMLElement} button
    * @param {number} target
    */
   function leadTo(button, target) {
-    button.ariaDisabled = String(!steps[target]);
-    button.onclick = () => {
-      if (!steps[target]) return;
-      position = target;
-      renderReplay(replay);
-    };
+    setAction(button, target in steps && (() => {
+      state.replay = { key, position: target };
+      redraw();
+    }));
   }
   leadTo(find('#earlier'), position - 1);
   leadTo(find('#later'), position + 1);
   drawList(find('#steps'), '#step', steps, (_, index) => index, (row, { title, text }, index) => {
     setText(find('.when', row), title);
     setText(find('.what', row), text);
-    find('button', row).ariaCurrent = index === position ? 'step' : null;
+    setAttribute(find('button', row), 'aria-current', index === position ? 'step' : null);
     leadTo(find('button', row), index);
   });
 }

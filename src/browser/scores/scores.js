@@ -1,42 +1,39 @@
 // The high scores and the list of games, each finished one a link to its replay.
 
-import { net } from '../net/connection.js';
-import { find, drawList, setText } from '../shared/dom.js';
+import { drawList, find, setAttribute, setText } from '../shared/dom.js';
 import { drawScene } from '../shared/scene.js';
-import { state } from '../state/state.js';
 import { outcome, turnName } from '../shared/story.js';
+import { wantedGame } from '../state/results.js';
+import { state } from '../state/state.js';
+import { drawScoreTable } from './score-table.js';
 
-/** @import { FinishedGame, RunningGame, Score } from '../net/protocol.js' */
+/** @import { FinishedGame, RunningGame } from '../net/protocol.js' */
 
 const timeFormat = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' });
 
-export function requestScores() {
-  net.emit('highScores');
-  net.emit('listGames');
-}
-
-export function renderScores() {
+export function drawScores() {
+  const { scores = [], running = [], finished = [] } = state.results ?? {};
   drawScene({
     sky: 'day',
     kicker: 'Budapest Keleti · arrivals',
     title: 'High scores',
+    news: whyNoReplay(running),
     prompt: 'Open a finished game to step through it, night by night.',
   });
-  const newestFirst = state.finished.toReversed();
-  drawList(find('#scores'), '#score', state.scores, ({ name }) => name, fillScore);
-  drawList(find('#running'), '#running-game', state.running, ({ game }) => game, fillRunning);
-  drawList(find('#finished'), '#finished-game', newestFirst, ({ game }) => game, fillFinished);
+  // Until the answer is here, an empty list would say that nobody has played.
+  find('#panels').classList.toggle('loading', state.results === null);
+  drawScoreTable(find('#scores'), scores, state.session?.name);
+  drawList(find('#running'), '#running-game', running, ({ game }) => game, fillRunning);
+  drawList(find('#finished'), '#finished-game', [...finished].reverse(), ({ game }) => game, fillFinished);
 }
 
-/**
- * @param {HTMLElement} row
- * @param {Score} score
- * @param {number} index
- */
-function fillScore(row, { name, games, wins, originalGhostWins }, index) {
-  row.classList.toggle('mine', name === state.name);
-  const cells = [index + 1, name, games, wins, originalGhostWins];
-  cells.forEach((text, column) => setText(row.children[column], text));
+/** @param {RunningGame[]} running */
+function whyNoReplay(running) {
+  const id = wantedGame();
+  if (id === '') return state.results ? '' : 'Asking the server…';
+  if (state.opened?.id !== id) return 'Asking the server for that game…';
+  if (running.some(({ game }) => String(game) === id)) return `Game ${id} is still under way.`;
+  return /^\d{1,15}$/.test(id) ? `This server has no game ${id}.` : 'That link names no game.';
 }
 
 /**
@@ -58,6 +55,6 @@ function fillFinished(row, { game, lobby, winner, finishedAt, saved }) {
   setText(find('.number', row), game);
   setText(find('.name', row), lobby.name);
   setText(find('.details', row), details.filter(Boolean).join(' · '));
-  find('a', row).setAttribute('href', `#scores/${game}`);
-  find('a', row).ariaLabel = `Open game ${game}`;
+  setAttribute(find('a', row), 'href', `#scores/${game}`);
+  setAttribute(find('a', row), 'aria-label', `Open game ${game}`);
 }

@@ -41,6 +41,28 @@ export function setText(target, text) {
 }
 
 /**
+ * The same for an attribute. Null removes it.
+ * @param {Element} target
+ * @param {string} name
+ * @param {string | boolean | null} value
+ */
+export function setAttribute(target, name, value) {
+  if (value === null) target.removeAttribute(name);
+  else if (target.getAttribute(name) !== String(value)) target.setAttribute(name, String(value));
+}
+
+/**
+ * Says what a button does, or that it does nothing now. It is never `disabled`, which would take
+ * the focus away from it.
+ * @param {HTMLElement} button
+ * @param {((event: MouseEvent) => unknown) | undefined | false} action
+ */
+export function setAction(button, action) {
+  setAttribute(button, 'aria-disabled', !action);
+  button.onclick = action || null;
+}
+
+/**
  * A name to put in a sentence. Without these marks a right-to-left name would reorder the numbers,
  * commas and other names around it.
  * @param {string | null} name

@@ -1,6 +1,5 @@
-// A scrolling list of lines that follows the newest one, unless someone is reading older ones.
+// Makes a scrolling log follow its newest line, unless someone is reading older ones.
 
-const MAX_LINES = 400;
 const NEAR_THE_END_PIXELS = 24;
 
 /** @param {HTMLElement} log */
@@ -14,18 +13,21 @@ export function scrollToEnd(log) {
 }
 
 /**
+ * Changes a log's lines, and stays at its end if it was there.
  * @param {HTMLElement} log
- * @param {HTMLElement} line
+ * @param {() => void} change
  */
-export function appendLine(log, line) {
+export function followThrough(log, change) {
   const wasAtEnd = isAtEnd(log);
-  log.append(line);
-  if (log.childElementCount > MAX_LINES) log.firstElementChild?.remove();
-  if (wasAtEnd) scrollToEnd(log);
+  const changes = new MutationObserver(() => {});
+  changes.observe(log, { childList: true, subtree: true });
+  change();
+  if (wasAtEnd && changes.takeRecords().length > 0) scrollToEnd(log);
+  changes.disconnect();
 }
 
 /**
- * A banner or a turned phone moves the log's end, which must not pass for someone scrolling up.
+ * A banner or a turned phone moves the log's end, which must not count as scrolling up.
  * @param {HTMLElement} log
  */
 export function followThroughResizes(log) {
@@ -39,4 +41,14 @@ export function followThroughResizes(log) {
     knownSize = size();
     if (isFollowing) scrollToEnd(log);
   }).observe(log);
+}
+
+/**
+ * Gives CSS the height of a bar that sticks to the screen, so that scrolling can allow for it.
+ * @param {HTMLElement} bar
+ * @param {string} property
+ */
+export function publishHeight(bar, property) {
+  const publish = () => document.documentElement.style.setProperty(property, `${bar.offsetHeight}px`);
+  new ResizeObserver(publish).observe(bar);
 }

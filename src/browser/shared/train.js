@@ -1,7 +1,7 @@
 // The train with its six compartments. Its elements stay, so the focus and the animations do too.
 
 import { SEAT_COUNT } from '../net/protocol.js';
-import { find, fromTemplate, setText } from './dom.js';
+import { find, fromTemplate, setAction, setAttribute, setText } from './dom.js';
 import { ROLE_NAMES } from './story.js';
 
 /** @import { Passenger } from '../net/protocol.js' */
@@ -61,12 +61,11 @@ function fillCompartment(compartment, seat) {
   button.classList.toggle('chosen', isChosen);
   button.classList.toggle('pending', isPending);
   setText(find('.name', button), name);
-  setText(find('.details', button), role || kind);
+  setText(find('.details', button), [kind, role].filter(Boolean).join(', '));
   setText(find('.flag', button), flag || owner);
 
-  button.ariaLabel = [`Seat ${seat}: ${name}`, owner, kind, role, flag].filter(Boolean).join(', ');
-  button.ariaPressed = choose ? String(isChosen) : null;
-  // Not `disabled`, which would throw the focus away whenever a phase ends.
-  button.ariaDisabled = String(!choose);
-  button.onclick = choose ?? null;
+  const label = [`Seat ${seat}: ${name}`, owner, kind, role, flag].filter(Boolean).join(', ');
+  setAttribute(button, 'aria-label', label);
+  setAttribute(button, 'aria-pressed', choose ? isChosen : null);
+  setAction(button, choose);
 }

@@ -1,89 +1,122 @@
-// What the page knows. Only the server's messages change it, and the views only read it.
+// All that the player's page knows. Messages and clicks change it and call `redraw`; the screens
+// only draw it.
 
-import { net, on } from '../net/connection.js';
+/** @import { Command, FinishedGame, Game, Line, Lobby, Messages, Results } from '../net/protocol.js' */
 
-/** @import { FinishedGame, Game, Lobby, Messages, RunningGame, Score } from '../net/protocol.js' */
+/**
+ * A command that the server has not answered yet. Its `ref` makes it safe to send again.
+ * @typedef {Command & {ref: string, askedAt: number}} Pending
+ */
 
-const emptyState = () => ({
-  /** Null until the server has welcomed us. */
-  name: /** @type {string | null} */ (null),
+/** @typedef {Pending & {cmd: 'chat' | 'whisper'}} PendingLine */
+
+/**
+ * All that belongs to one player in one run of the server. It is dropped as a whole.
+ * @typedef {ReturnType<typeof newSession>} Session
+ */
+
+/** @param {Messages['welcome']} welcome */
+export const newSession = ({ run, player, name, token }) => ({
+  run,
+  player,
+  name,
+  token,
+  /** Why the name is not the one that the player asked for. */
+  nameNote: /** @type {string | null} */ (null),
+  /** Whether the server has welcomed us on the socket that is open now. */
+  isOnline: false,
+  /** Whether the lobby, the game and the earlier messages have arrived. */
+  isLoaded: false,
+
   lobbies: /** @type {Map<number, Lobby>} */ (new Map()),
+  /** The names of those in no lobby. */
+  outside: /** @type {string[]} */ ([]),
+  /** The latest name that the server has given for each player's number. */
+  names: /** @type {Map<number, string>} */ (new Map()),
   lobby: /** @type {Lobby | null} */ (null),
-  /** Our lobby's running or last game, if we had a seat in it. */
+  /** Why we are no longer in a lobby. */
+  leavingNote: '',
+
+  /** Our lobby's game, while it runs. */
   game: /** @type {Game | null} */ (null),
-  /** Who was turned on each night of that game, as far as this page has seen it happen. */
-  victims: /** @type {Map<number, number>} */ (new Map()),
-  scores: /** @type {Score[]} */ ([]),
-  running: /** @type {RunningGame[]} */ ([]),
-  finished: /** @type {FinishedGame[]} */ ([]),
+  /** When its phase ends at the latest, and at the earliest. */
+  deadline: 0,
+  earliestEnd: 0,
+  /** A seat that the player has chosen and can still correct, before it is sent as a vote. */
+  choice: /** @type {{seat: number, sendAt: number} | null} */ (null),
+  /** The last game that has ended, until the player goes on to the next. */
+  reveal: /** @type {Game | null} */ (null),
+
+  /** In the order of their ids. */
+  lines: /** @type {Line[]} */ ([]),
+  lastReadId: -1,
+  dismissedAnnouncementId: -1,
+  isDrawerOpen: false,
+  /** Who gets a whisper. Once we know the player's number, a rename cannot misdirect it. */
+  recipient: /** @type {{name: string, player?: number}} */ ({ name: '' }),
+  /** Why the message in the form was not sent. */
+  composerNote: '',
+
+  pending: /** @type {Pending[]} */ ([]),
+  refusedLines: /** @type {(PendingLine & {reason: string})[]} */ ([]),
 });
 
-export const state = emptyState();
+export const state = {
+  /** The connection's status, as NetMgr gives it. */
+  status: 'connecting',
+  /** Null until the server has welcomed us. */
+  session: /** @type {Session | null} */ (null),
+  /** A login that the server has not answered yet. */
+  login: /** @type {{name: string, isSent: boolean} | null} */ (null),
+  /** How the last session ended, its name, and the lines that the server never confirmed. */
+  farewell: /** @type {{text: string, name: string, unsent: string[]} | null} */ (null),
+  /** The players of this browser whose tabs were closed a short time ago. */
+  heldSeats: /** @type {{name: string, token: string}[]} */ ([]),
+  /** Why the last request failed. */
+  problem: '',
+
+  /** The scores, and the game that the address names: null if the server has no such game. */
+  results: /** @type {Results | null} */ (null),
+  opened: /** @type {{id: string, record: FinishedGame | null} | null} */ (null),
+  /** The step that the player has chosen in the replay with this key. */
+  replay: { key: '', position: 0 },
+};
+
+/**
+ * Whether we only watch our lobby.
+ * @param {Session} session
+ */
+export function isWatching({ lobby, player }) {
+  return lobby !== null && !lobby.players.some((member) => member.player === player);
+}
+
+/** Messages that arrive together are drawn together. */
+const REDRAW_DELAY_MILLIS = 15;
 
 /** @type {(() => void)[]} */
-const listeners = [];
+const drawers = [];
+let isRedrawDue = false;
 
-/** @param {() => void} listener */
-export function onChange(listener) {
-  listeners.push(listener);
+/** @param {() => void} draw */
+export function onRedraw(draw) {
+  drawers.push(draw);
 }
 
-export function isPlaying() {
-  return state.game !== null && state.game.phase !== 'over';
-}
-
-/**
- * @template {keyof Messages} Cmd
- * @param {Cmd} cmd
- * @param {(data: Messages[Cmd]) => void} change
- */
-function update(cmd, change) {
-  on(cmd, (data) => {
-    change(data);
-    for (const listener of listeners) listener();
-  });
-}
-
-/** Without a token we are nobody: we quit, were kicked or replaced, or stayed away too long. */
-function forgetIfLoggedOut() {
-  if (!net.canResume()) Object.assign(state, emptyState());
+export function redraw() {
+  if (isRedrawDue) return;
+  isRedrawDue = true;
+  // Not requestAnimationFrame: a tab in the background must still change its title.
+  setTimeout(() => {
+    isRedrawDue = false;
+    for (const draw of drawers) draw();
+  }, REDRAW_DELAY_MILLIS);
 }
 
 /**
- * A human sees only their own seat as human, so only the victim and the ghosts find one here.
- * @param {Game} night
- * @param {Game} morning
+ * Changes the session, if there is one, and draws the page again.
+ * @param {(session: Session) => void} change
  */
-function noteVictim(night, morning) {
-  const victim = morning.seats.findIndex(
-    ({ role }, seat) => role === 'ghost' && night.seats[seat].role === 'human',
-  );
-  if (victim >= 0) state.victims.set(night.noise.length, victim);
+export function changeSession(change) {
+  if (state.session) change(state.session);
+  redraw();
 }
-
-update('welcome', ({ name }) => {
-  state.name = name;
-  net.emit('listLobbies');
-});
-update('renamed', ({ name }) => (state.name = name));
-update('bye', forgetIfLoggedOut);
-update('error', forgetIfLoggedOut);
-
-update('lobbies', ({ lobbies }) => {
-  state.lobbies = new Map(lobbies.map((lobby) => [lobby.id, lobby]));
-});
-update('lobbyChanged', (lobby) => state.lobbies.set(lobby.id, lobby));
-update('lobbyClosed', ({ id }) => state.lobbies.delete(id));
-
-update('lobby', (lobby) => {
-  if (lobby?.id !== state.lobby?.id) state.game = null;
-  state.lobby = lobby;
-});
-update('game', (game) => {
-  if (game.id !== state.game?.id) state.victims.clear();
-  else if (game.phase === 'day' && game.turn === state.game.turn + 1) noteVictim(state.game, game);
-  state.game = game;
-});
-
-update('highScores', ({ scores }) => (state.scores = scores));
-update('games', ({ running, finished }) => Object.assign(state, { running, finished }));

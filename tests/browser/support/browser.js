@@ -1,20 +1,17 @@
 // Chromium, and the things that a player does on the page.
 
 import assert from 'node:assert/strict';
-import { existsSync } from 'node:fs';
-import path from 'node:path';
 import { after } from 'node:test';
 import { chromium } from 'playwright-core';
+import { findProgram } from './programs.js';
 import { DEADLINE_MILLIS } from './server.js';
 
-function findChromium() {
-  const folders = process.env.PATH.split(path.delimiter);
-  const found = folders.map((folder) => path.join(folder, 'chromium')).find(existsSync);
-  return process.env.CHROMIUM ?? found ?? assert.fail('Put chromium on PATH, or set CHROMIUM.');
-}
-
-const browser = await chromium.launch({ executablePath: findChromium(), args: ['--disable-gpu'] });
+const browser = await chromium.launch({ executablePath: findProgram('CHROMIUM', ['chromium']), args: ['--disable-gpu'] });
 after(() => browser.close());
+
+/** Chromium itself logs each attempt that the network refuses. */
+export const OFFLINE = { expected: /^WebSocket connection to .* failed|^Failed to load resource/ };
+export const PHONE = { viewport: { width: 360, height: 640 } };
 
 /** A browser of one's own. The test fails if its console shows an error that `expected` does not match. */
 export async function newPage(test, { expected, ...options } = {}) {
@@ -35,6 +32,13 @@ export async function newPage(test, { expected, ...options } = {}) {
 export const button = (page, name) => page.getByRole('button', { name, exact: true });
 export const inView = (page, view) => page.locator(`body[data-view=${view}]`).waitFor();
 export const see = (page, selector, hasText) => page.locator(selector, { hasText }).waitFor();
+
+/** The text of each match, without the invisible marks that isolate names. */
+export async function texts(page, selector) {
+  return (await page.locator(selector).allTextContents()).map((text) => text.replace(/\p{Cf}/gu, ''));
+}
+
+export const said = (page) => texts(page, '.line .text');
 
 export async function logIn(page, name) {
   await page.getByRole('textbox', { name: 'Your name' }).fill(name);
@@ -63,23 +67,52 @@ export async function say(page, text) {
 
 export const CHOICE = '.compartment[aria-disabled=false]';
 
-/** Waits until this player owes a vote (true) or the game is over (false). */
-export async function mustVote(page) {
-  const owed = `#train:not(:has([aria-pressed=true])):has(${CHOICE})`;
-  await page.locator(`${owed}, body[data-view=reveal]`).waitFor();
-  return (await page.locator('body').getAttribute('data-view')) === 'game';
+/** Does `action`, and waits until the server has confirmed it or a later phase has begun. */
+async function inThisPhase(page, action, confirmed) {
+  const phase = await page.locator('h1').textContent();
+  await action();
+  await page.locator(`${confirmed}, h1:not(:text-is("${phase}"))`).first().waitFor();
 }
 
-/** Votes by `choose`, and waits until the page shows the vote or a later phase. */
-export async function vote(page, choose = () => page.locator(CHOICE).first().click()) {
+export function sayReady(page, press = () => button(page, 'Ready').click()) {
+  return inThisPhase(page, press, '#act:text-is("You are ready")');
+}
+
+/** Says Ready whenever that is asked, until this player owes a vote (true) or the game is over (false). */
+export async function mustVote(page, pressReady) {
+  for (;;) {
+    await page.locator('#turn-bar.mine:visible, body[data-view=reveal]').first().waitFor();
+    if ((await page.locator('body').getAttribute('data-view')) !== 'game') return false;
+    if ((await page.locator(CHOICE).count()) > 0) return true;
+    await sayReady(page, pressReady);
+  }
+}
+
+/** Chooses a seat, and does not wait for the time that a lone player gets to correct it. */
+async function chooseFirst(page) {
   const phase = await page.locator('h1').textContent();
-  await choose();
-  await page.locator(`[aria-pressed=true], h1:not(:text-is("${phase}"))`).first().waitFor();
+  await page.locator(CHOICE).first().click();
+  await page.locator(`.chosen, h1:not(:text-is("${phase}"))`).first().waitFor();
+  // In one step, because the button goes away by itself.
+  await page.locator('#act').evaluate((act) => act.textContent === 'Vote now' && act.click());
+}
+
+export function vote(page, choose = () => chooseFirst(page)) {
+  return inThisPhase(page, choose, '.chosen:not(.pending)');
 }
 
 export async function playToTheEnd(page) {
   await page.locator('body:is([data-view=game], [data-view=reveal])').waitFor();
   while (await mustVote(page)) await vote(page);
+}
+
+/** A lone player in a running game. With `seedForGhost(test, 0, 1)` she is the original ghost. */
+export async function playerInGame(test, url, options) {
+  const page = await player(test, url, 'Anna', options);
+  await createLobby(page);
+  await button(page, 'Start the game').click();
+  await inView(page, 'game');
+  return page;
 }
 
 /** The envelopes that reach the page from now on, over any socket that it opens later. */

@@ -12,7 +12,7 @@ export const DEADLINE_MILLIS = 20_000;
 const ROOT = fileURLToPath(new URL('../../..', import.meta.url));
 const BINARY = path.resolve(ROOT, process.env.CARGO_TARGET_DIR ?? 'target', 'debug/night-train');
 
-// A phase ends as soon as its voters have voted, and never before, however slow the machine is.
+// A phase ends as soon as its players have voted or are ready, and never before, however slow the machine is.
 const OPTIONS = {
   '--port': 0,
   '--min-phase-seconds': 0.1,
@@ -41,19 +41,20 @@ function readLines(stream) {
 
 export async function startServer(test, options = {}) {
   const flags = Object.entries({ ...OPTIONS, ...options }).flat().map(String);
-  const child = spawn(BINARY, ['--no-history', ...flags], {
+  const child = spawn(BINARY, [...('--history' in options ? [] : ['--no-history']), ...flags], {
     env: { ...process.env, RUST_LOG: 'error' },
     stdio: ['pipe', 'pipe', 'inherit'],
   });
   await once(child, 'spawn');
   const exited = once(child, 'exit');
-  const stop = () => child.kill() && exited;
-  test.after(stop);
+  const stop = (signal) => child.kill(signal) && exited;
+  test.after(() => stop());
 
   const banner = readLines(child.stdout);
   const portOf = async (name) => Number((await banner.next(RegExp(`^${name}.*:(\\d+)/?$`)))[1]);
   const [textPort, port] = [await portOf('text'), await portOf('web')];
-  return { textPort, port, url: `http://127.0.0.1:${port}/`, stop };
+  const type = (line) => child.stdin.write(`${line}\n`);
+  return { textPort, port, url: `http://127.0.0.1:${port}/`, stop, type, nextLine: banner.next };
 }
 
 /** Tries one seed after another, until `play` says that its game took the course that it needs. */
@@ -64,7 +65,26 @@ export async function onSomeSeed(test, play) {
   throw new Error('No game took the course that this test needs.');
 }
 
-/** A player at a terminal. With `votes`, it votes for the first seat it may whenever it is asked. */
+/** A seed with which, of `count` players in a first game, the one who joined as `index` is the original ghost. */
+export async function seedForGhost(test, index, count) {
+  for (let seed = 1; seed <= 100; seed += 1) {
+    const server = await startServer(test, { '--seed': seed });
+    const players = [];
+    while (players.length < count) {
+      const client = await textClient(test, server, `Player${players.length}`);
+      client.send(players.length === 0 ? 'CRTLB' : 'JOINL$1');
+      await client.next(/New Lobby|has joined lobby/);
+      players.push(client);
+    }
+    players[0].send('STGAM');
+    const [, role] = await players[index].next(/^CONSM\$You are (the original ghost|(?:a )?human)/);
+    await server.stop();
+    if (role === 'the original ghost') return seed;
+  }
+  throw new Error('No seed makes that player the original ghost.');
+}
+
+/** A player at a terminal. With `votes`, it votes for the first seat it may, or says that it is ready. */
 export async function textClient(test, server, name, { votes = false } = {}) {
   const socket = net.connect(server.textPort, '127.0.0.1');
   test.after(() => socket.destroy());
@@ -75,6 +95,7 @@ export async function textClient(test, server, name, { votes = false } = {}) {
   reader.on('error', () => socket.destroy());
   reader.on('line', (line) => {
     if (line === 'SPING') send('PINGB');
+    if (votes && /^CONSM\$Please wait/.test(line)) send('READY');
     const [code, ownSeat, train] = line.split('$');
     if (!votes || !['GVOTR', 'HVOTR'].includes(code)) return;
     const mayChoose = (label, seat) => seat !== Number(ownSeat) && !/(ghost|kicked off)\)/.test(label);
@@ -88,15 +109,20 @@ export async function textClient(test, server, name, { votes = false } = {}) {
 
 /** Passes TCP on to `relay.target`, until the test takes the network away. */
 export async function startRelay(test, server) {
-  const sockets = new Set();
+  const links = new Set();
   let isUp = true;
+  let losing = [];
 
   const listener = net.createServer((near) => {
     if (!isUp) return near.destroy();
     const far = net.connect(relay.target.port, '127.0.0.1');
-    for (const [from, to] of [[near, far], [far, near]]) {
-      sockets.add(from);
-      from.on('error', () => to.destroy()).pipe(to);
+    const link = { near, far, losing };
+    links.add(link);
+    for (const [from, to, direction] of [[near, far, 'up'], [far, near, 'down']]) {
+      const passes = () => !link.losing.includes(direction);
+      from.on('data', (bytes) => passes() && to.write(bytes));
+      from.on('close', () => passes() && to.end());
+      from.on('error', () => from.destroy());
     }
   });
   await once(listener.listen(0, '127.0.0.1'), 'listening');
@@ -109,14 +135,22 @@ export async function startRelay(test, server) {
     /** Closes every connection, and refuses new ones until `restore`. */
     cut() {
       isUp = false;
-      for (const socket of sockets) socket.destroy();
+      for (const { near, far } of links) [near, far].forEach((socket) => socket.destroy());
     },
+    /** Loses all that goes 'up' to the server or 'down' from it, and closes nothing. */
+    goSilent(directions = ['up', 'down']) {
+      losing = directions;
+      for (const link of links) link.losing = directions;
+    },
+    /** New connections work again. Those that were silent stay silent. */
     restore() {
       isUp = true;
+      losing = [];
     },
-    /** The open connections stay open, but carry nothing more. */
-    freeze() {
-      for (const socket of sockets) socket.unpipe();
+    /** Ends a silence as a new Wi-Fi connection does: the browser sees its sockets close. */
+    reconnect() {
+      for (const { near } of links) near.destroy();
+      relay.restore();
     },
   };
   test.after(() => {

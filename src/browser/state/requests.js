@@ -1,0 +1,91 @@
+// What the player asks for. A request stays pending until the server answers its `ref`, and is sent
+// again after each resume. The server carries out each ref once, so nothing is lost or done twice.
+
+import { net, on } from '../net/connection.js';
+import { changeSession, redraw, state } from './state.js';
+
+/** @import { Commands } from '../net/protocol.js' */
+/** @import { Pending, PendingLine, Session } from './state.js' */
+
+/** Well below the 100 refs that the server remembers. */
+const MAX_PENDING = 30;
+
+/** @type {Partial<Record<keyof Commands, string>>} */
+const FAILURES = { vote: 'Your vote was not counted.', ready: 'You were not marked as ready.' };
+
+/**
+ * @param {Pending} request
+ * @returns {request is PendingLine}
+ */
+export function isLine(request) {
+  return request.cmd === 'chat' || request.cmd === 'whisper';
+}
+
+/**
+ * @template {keyof Commands} Cmd
+ * @param {Cmd} cmd
+ * @param {Commands[Cmd]} data
+ * @returns {boolean} whether the request was taken
+ */
+export function send(cmd, data) {
+  const { session } = state;
+  if (!session) return false;
+  const request = /** @type {Pending} */ ({ cmd, data, ref: newRef(), askedAt: Date.now() });
+
+  // Pressing a button again, because nothing seems to happen, asks for nothing new.
+  const last = session.pending.at(-1);
+  const isRepeat = last?.cmd === cmd && JSON.stringify(last.data) === JSON.stringify(data);
+  if (isRepeat && !isLine(request)) return true;
+
+  const hasRoom = session.pending.length < MAX_PENDING;
+  state.problem = hasRoom ? '' : 'Not sent: too much is waiting for the server already.';
+  if (hasRoom) {
+    session.pending.push(request);
+    if (session.isOnline) net.emit(cmd, data, request.ref);
+  }
+  redraw();
+  return hasRoom;
+}
+
+/** @param {Session} session */
+export function sendPendingAgain({ pending }) {
+  for (const { cmd, data, ref } of pending) net.emit(cmd, data, ref);
+}
+
+/** Random, because a counter would start again after a reload. */
+function newRef() {
+  return Math.random().toString(36).slice(2);
+}
+
+/**
+ * @param {Session} session
+ * @param {string} ref
+ * @returns {Pending | undefined} nothing if it has been answered before
+ */
+function takePending(session, ref) {
+  const request = session.pending.find((pending) => pending.ref === ref);
+  session.pending = session.pending.filter((pending) => pending !== request);
+  return request;
+}
+
+on('done', ({ ref }) => changeSession((session) => {
+  // Whoever starts the next game has finished looking at the last one.
+  if (takePending(session, ref)?.cmd === 'startGame') session.reveal = null;
+}));
+
+on('error', ({ code, reason, ref }) => {
+  if (!ref && code !== 'bad_token') state.problem = reason;
+  changeSession((session) => {
+    const request = ref && takePending(session, ref);
+    if (!request) return;
+    if (!isLine(request)) {
+      state.problem = `${FAILURES[request.cmd] ?? ''} ${reason}`.trim();
+      return;
+    }
+    if (code === 'no_such_player' && request.cmd === 'whisper' && request.data.player !== undefined) {
+      // That player has gone, and somebody else may have the name by now.
+      request.data = { to: '', text: request.data.text };
+    }
+    session.refusedLines.push({ ...request, reason });
+  });
+});

@@ -1,0 +1,124 @@
+// What the server's messages about lobbies, games and chat do to the session.
+
+import { on } from '../net/connection.js';
+import { deadlineIn } from '../shared/deadline.js';
+import { withIsolated } from '../shared/dom.js';
+import { changeSession } from './state.js';
+
+/** @import { Chat, Line, Messages, Notice } from '../net/protocol.js' */
+/** @import { Session } from './state.js' */
+
+/** For each kind by itself, so that a flood of one kind cannot push out a whisper. */
+const MAX_LINES_OF_A_KIND = 400;
+
+/**
+ * @template {keyof Messages} Cmd
+ * @param {Cmd} cmd
+ * @param {(session: Session, data: Messages[Cmd]) => void} change
+ */
+function update(cmd, change) {
+  on(cmd, (data) => changeSession((session) => change(session, data)));
+}
+
+update('lobbies', (session, { lobbies, outside }) => {
+  session.lobbies = new Map(lobbies.map((lobby) => [lobby.id, lobby]));
+  session.outside = outside;
+  for (const { players } of lobbies) players.forEach((member) => learnName(session, member));
+});
+update('lobbyChanged', (session, lobby) => session.lobbies.set(lobby.id, lobby));
+update('lobbyClosed', (session, { id }) => session.lobbies.delete(id));
+
+update('lobby', (session, lobby) => {
+  if (lobby?.id !== session.lobby?.id) {
+    // The server's notice replaces this, unless we were cut off when it was sent.
+    const leavingNote = session.lobby ? `You are no longer in lobby ${session.lobby.id}.` : '';
+    const lines = session.lines.filter(outlastsLobby);
+    Object.assign(session, { game: null, reveal: null, choice: null, leavingNote, lines });
+  }
+  session.lobby = lobby;
+  if (lobby?.state === 'open') session.game = null;
+});
+
+update('game', (session, game) => {
+  const isSamePhase = game.id === session.game?.id && game.turn === session.game.turn;
+  session.deadline = deadlineIn(game.secondsLeft, isSamePhase ? session.deadline : undefined);
+  session.earliestEnd = deadlineIn(game.minSecondsLeft, isSamePhase ? session.earliestEnd : undefined);
+  if (!isSamePhase) session.choice = null;
+  session.game = game.phase === 'over' ? null : game;
+  if (game.phase === 'over') session.reveal = game;
+});
+
+update('chat', (session, chat) => {
+  if (keepLines(session, [chat])) learnRecipient(session, chat);
+});
+update('chats', (session, { chats }) => keepLines(session, chats));
+update('messages', (session, { chats, notices }) => {
+  keepLines(session, [...chats, ...notices]);
+  session.isLoaded = true;
+});
+
+update('notice', (session, notice) => {
+  const { about, topic, text, names } = notice;
+  if (about) learnName(session, about);
+  if (topic === 'lobby' && !session.lobby) session.leavingNote = withIsolated(text, names);
+  if (concernsUs(session, notice)) keepLines(session, [notice]);
+});
+
+/**
+ * @param {Session} session
+ * @param {Notice} notice
+ */
+function concernsUs({ lobby }, { topic, about }) {
+  // The other notices of a game repeat what the scene shows.
+  if (topic === 'game') return about !== null;
+  // A whole class's logins and new lobbies would bury one lobby's talk.
+  if (topic === 'server' && lobby && about) return about.lobby === lobby.id;
+  return true;
+}
+
+/**
+ * @param {Session} session
+ * @param {{player: number, name: string}} named
+ */
+function learnName(session, { player, name }) {
+  session.names.set(player, name);
+  if (player === session.recipient.player) session.recipient.name = name;
+}
+
+/**
+ * Our own whisper comes back with the number of the player who got it.
+ * @param {Session} session
+ * @param {Chat} chat
+ */
+function learnRecipient(session, { player, to, toPlayer }) {
+  if (player !== session.player || to === undefined) return;
+  const { recipient } = session;
+  const isNamed = recipient.player === undefined && recipient.name.toLowerCase() === to.toLowerCase();
+  if (isNamed || recipient.player === toPlayer) session.recipient = { name: to, player: toPlayer };
+}
+
+/** @param {Line} line */
+function outlastsLobby(line) {
+  return 'topic' in line ? line.topic === 'teacher' : !(line.scope === 'lobby' && line.lobby);
+}
+
+/** @param {Line} line */
+const kindOf = (line) => ('topic' in line ? `${line.topic} notice` : line.scope);
+
+/**
+ * After a resume some lines come twice, or after later ones.
+ * @param {Session} session
+ * @param {Line[]} arrived
+ * @returns {boolean} whether any of them was new
+ */
+function keepLines(session, arrived) {
+  const knownIds = new Set(session.lines.map(({ id }) => id));
+  const added = arrived.filter(({ id }) => !knownIds.has(id));
+  const newestFirst = [...session.lines, ...added].sort((a, b) => b.id - a.id);
+  /** @type {Record<string, number>} */
+  const counts = {};
+  session.lines = newestFirst
+    .filter((line) => (counts[kindOf(line)] = (counts[kindOf(line)] ?? 0) + 1) <= MAX_LINES_OF_A_KIND)
+    .reverse();
+  return added.length > 0;
+}

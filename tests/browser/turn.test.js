@@ -1,0 +1,85 @@
+// Whose turn it is: Ready, the bar that stays in view, and the time that a lone player gets.
+
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import {
+  CHOICE, PHONE, button, createLobby, inView, player, playerInGame, see, texts, vote,
+} from './support/browser.js';
+import { seedForGhost, startServer, textClient } from './support/server.js';
+
+test('a night waits for the Ready of a player who has no vote', async (t) => {
+  const server = await startServer(t, { '--seed': await seedForGhost(t, 1, 2) });
+  const anna = await player(t, server.url, 'Anna');
+  await createLobby(anna);
+  const ben = await textClient(t, server, 'Ben');
+  ben.send('JOINL$1');
+  await see(anna, '#members li', 'Ben');
+  await button(anna, 'Start the game').click();
+  await see(anna, '#turn-bar', 'Your turn');
+
+  await button(anna, 'Ready').click();
+  await button(anna, 'You are ready').waitFor();
+  await anna.reload();
+  await button(anna, 'You are ready').waitFor();
+  assert.deepEqual(await texts(anna, '#turn-bar :is(.phase, .turn)'), ['Night 1', '']);
+
+  const [, ownSeat, annasSeat] = await ben.next(/^GVOTR\$(\d).*Anna: (\d)/);
+  ben.send(`CVOTE$${ownSeat}$${annasSeat}`);
+  await see(anna, 'h1', 'Day 1');
+  await button(anna, 'Ready').waitFor();
+});
+
+test('a lone player can correct a tap, and the day waits until she has read it', async (t) => {
+  const anna = await playerInGame(t, (await startServer(t, { '--seed': await seedForGhost(t, 0, 1) })).url);
+  const meant = await anna.locator(`${CHOICE} .name`).last().textContent();
+  // Both taps in the page, so that a slow machine cannot stretch the time between them.
+  await anna.locator(CHOICE).evaluateAll(async (choices) => {
+    choices[0].click();
+    await new Promise((resolve) => setTimeout(resolve, 500));
+    choices.at(-1).click();
+  });
+  await see(anna, 'h1', 'Day 1');
+  assert.ok((await texts(anna, '#news'))[0].startsWith(`${meant}(NPC) was turned`));
+  await see(anna, '#prompt', 'do not read it. Press Ready');
+  await see(anna, '#turn-bar', /Day 1\s+29[0-7] s/);
+});
+
+test("after a lone player's vote, the clock shows when the phase really ends", async (t) => {
+  const server = await startServer(t, { '--seed': await seedForGhost(t, 0, 1), '--min-phase-seconds': 100 });
+  const anna = await playerInGame(t, server.url);
+  const seconds = async () => Number(await anna.locator('#seconds').textContent());
+  assert.ok((await seconds()) > 200);
+  await vote(anna);
+  assert.ok((await seconds()) > 50 && (await seconds()) <= 100);
+});
+
+test('the phase, the clock and "your turn" stay in view, scrolled down and on the scores', async (t) => {
+  const anna = await playerInGame(t, (await startServer(t)).url, PHONE);
+  async function showsTurn() {
+    await see(anna, '#turn-bar', /Night 1\s+\d+ s\s+Your turn/);
+    const { y, height } = await anna.locator('#turn-bar').boundingBox();
+    assert.ok(y >= 0 && y + height < 200, `the bar is at ${y}`);
+    assert.match(await anna.title(), /^Your turn/);
+  }
+  await anna.evaluate(() => scrollTo(0, 9999));
+  await showsTurn();
+  await anna.getByRole('link', { name: 'High scores' }).click();
+  await inView(anna, 'scores');
+  await showsTurn();
+  await button(anna, 'To the train').click();
+  await inView(anna, 'game');
+});
+
+test('at dawn the sky is light as soon as the text is dark', async (t) => {
+  const server = await startServer(t, { '--seed': await seedForGhost(t, 0, 1) });
+  const anna = await playerInGame(t, server.url, { reducedMotion: 'no-preference' });
+  const sky = () => anna.locator('#scene').evaluate((scene) => getComputedStyle(scene).backgroundColor);
+  const night = await sky();
+  const dawn = anna.locator('#scene').evaluate((scene) => new Promise((resolve) => {
+    const look = () => scene.dataset.sky === 'day' && resolve(getComputedStyle(scene).backgroundColor);
+    new MutationObserver(look).observe(scene, { attributes: true });
+  }));
+  await vote(anna);
+  assert.notEqual(await dawn, night);
+  assert.equal(await dawn, await sky());
+});
