@@ -206,7 +206,7 @@ fn for_each_line(file: File, mut visit: impl FnMut(u64, &[u8], bool)) -> io::Res
     Ok(())
 }
 
-fn load_line(json: &[u8], found: &mut dyn FnMut(Entry)) -> Result<(), String> {
+pub fn load_line(json: &[u8], found: &mut dyn FnMut(Entry)) -> Result<(), String> {
     // The parser sees one line, so its own line number is always 1.
     let damaged = |error| format!("it is damaged ({error})").replace(" at line 1 ", " at ");
     let Header { version, game } = serde_json::from_slice(json).map_err(damaged)?;

@@ -1,7 +1,7 @@
 //! The wire formats. Each folder holds all of one protocol, and implements `server::Protocol`.
 
 mod deadline;
-mod hints;
+pub mod hints;
 mod http_response;
 pub mod rooms;
 pub mod text;

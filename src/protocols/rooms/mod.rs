@@ -4,7 +4,7 @@
 //! `frame` and `datagram` hold the layouts, in both directions, for the server and the client.
 //! `codec` and `data_channel` say what they mean to the registry.
 
-mod codec;
+pub mod codec;
 mod data_channel;
 pub mod datagram;
 mod fields;

@@ -3,7 +3,7 @@
 
 pub mod code;
 mod first_line;
-mod read;
+pub mod read;
 #[cfg(test)]
 mod tests;
 mod write;

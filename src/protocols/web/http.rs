@@ -43,7 +43,7 @@ pub fn read_request(socket: &TcpStream, ports: &Ports) -> io::Result<Parsed> {
 }
 
 /// `None` while the head is incomplete.
-fn parse(received: &[u8], ports: &Ports) -> Option<Parsed> {
+pub fn parse(received: &[u8], ports: &Ports) -> Option<Parsed> {
     let not_http = |error: &dyn std::error::Error| {
         let cause =
             hint(received, Port::Web, ports).unwrap_or_else(|| format!("The fault: {error}."));

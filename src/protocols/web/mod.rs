@@ -4,12 +4,12 @@
 mod api;
 mod assets;
 mod command;
-mod decode;
-mod encode;
-mod handshake;
-mod http;
+pub mod decode;
+pub mod encode;
+pub mod handshake;
+pub mod http;
 mod objects;
-mod origin;
+pub mod origin;
 mod reader;
 #[cfg(test)]
 mod tests;
