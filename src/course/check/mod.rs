@@ -3,9 +3,9 @@
 //! `stages` lists the course, and `cases` holds its rules, written in the terms of `harness`.
 //! When a case fails, `health` finds out whether the server still works.
 
-mod cases;
+pub mod cases;
 mod causes;
-pub(super) mod harness;
+pub mod harness;
 mod health;
 mod stages;
 

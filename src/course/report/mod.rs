@@ -3,7 +3,7 @@
 //! They know only [`Results`], so they serve every checker. Whatever a program has sent or printed
 //! stays text in all of them.
 
-mod diagram;
+pub mod diagram;
 mod gradescope;
 mod html;
 mod junit;

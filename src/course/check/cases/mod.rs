@@ -43,7 +43,7 @@ mod chat;
 mod game;
 mod game_wording;
 mod heartbeat;
-mod hints;
+pub mod hints;
 mod leaving;
 mod limits;
 mod lists;

@@ -18,7 +18,7 @@ pub struct Line {
 
 impl Line {
     /// From the bytes before an LF.
-    pub(super) fn new(bytes: &[u8]) -> Line {
+    pub fn new(bytes: &[u8]) -> Line {
         let before_cr = bytes.strip_suffix(b"\r");
         let text = printable(before_cr.unwrap_or(bytes));
         Line { text, ended_in_crlf: before_cr.is_some(), arrived: Instant::now() }

@@ -5,7 +5,7 @@
 mod client;
 mod connection;
 mod diagnosis;
-mod game;
+pub mod game;
 mod inbox;
 mod line;
 mod problem;
