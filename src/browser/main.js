@@ -9,6 +9,8 @@ import { ignoreDoubleClicks } from './shared/double-click.js';
  * @type {Map<string, () => Promise<unknown>>}
  */
 const PAGES = new Map([
+  ['board', () => import('./board/board.js')],
+  ['teacher', () => import('./teacher/teacher.js')],
 ]);
 
 const loadPlayerPage = () => import('./player-page.js');

@@ -92,6 +92,52 @@ export const MAX_CHAT_CHARACTERS = 1000;
 
 /** @typedef {{run: string, scores: Score[], running: RunningGame[], finished: FinishedGame[]}} Results */
 
+/** @typedef {Lobby & {game: Pick<Game, 'id' | 'turn' | 'phase' | 'secondsLeft'> | null}} LobbyWithGame */
+
+/**
+ * What the board shows.
+ * @typedef {object} Board
+ * @property {string} run
+ * @property {string[]} urls where others reach the page, best first
+ * @property {number} textPort
+ * @property {LobbyWithGame[]} lobbies
+ * @property {Score[]} scores
+ */
+
+/**
+ * One client, logged in or not, as the teacher sees it.
+ * @typedef {object} Connection
+ * @property {number} number a rename does not change it
+ * @property {string} address with the port
+ * @property {string} ip
+ * @property {'text' | 'web' | 'rooms'} protocol
+ * @property {string | null} name null before the login
+ * @property {number | null} lobby
+ * @property {boolean} watching
+ * @property {boolean} muted
+ * @property {'connected' | 'lost' | 'held'} state lost answers no pings; held has no socket
+ * @property {number | null} roundTripMs
+ * @property {number} messages
+ * @property {number} refusals
+ * @property {{reason: string, secondsAgo: number} | null} lastRefusal
+ * @property {string | null} problem why it seems stuck
+ * @property {boolean} you the teacher's own
+ */
+
+/** @typedef {{id: number, direction: 'in' | 'out', text: string}} FollowedMessage */
+
+/**
+ * The server's answer to the teacher.
+ * @typedef {object} Report
+ * @property {string} run
+ * @property {Connection[]} connections
+ * @property {LobbyWithGame[]} lobbies
+ * @property {string[]} bans
+ * @property {boolean} locked against new logins
+ * @property {string | null} answer to the command, if there was one
+ * @property {FollowedMessage[]} messages of the followed connection
+ */
+
 /**
  * The data of each command from the server.
  * @typedef {object} Messages
@@ -112,6 +158,7 @@ export const MAX_CHAT_CHARACTERS = 1000;
  * @property {Game} game
  * @property {{running: RunningGame[], finished: FinishedGame[]}} games
  * @property {{scores: Score[]}} highScores
+ * @property {Report} connections
  */
 
 /**
@@ -136,6 +183,8 @@ export const MAX_CHAT_CHARACTERS = 1000;
  * @property {{waitForReady: boolean}} startGame
  * @property {{seat: number, game: number, turn: number}} vote
  * @property {{game: number, turn: number}} ready
+ * @property {{id: number | null}} followLobby
+ * @property {{key: string, command?: string, follow?: number}} teach
  */
 
 /**

@@ -1,0 +1,43 @@
+// The teacher's key. It arrives in the link, and leaves the address bar at once, because the
+// screen may be on a projector. This tab remembers it, so that a reload works.
+
+const STORED_AS = 'teacher key';
+
+let key = '';
+try {
+  key = sessionStorage.getItem(STORED_AS) ?? '';
+} catch {
+  // The browser blocks storage, so a reload asks for the key again.
+}
+
+/** Empty if there is none. */
+export const teacherKey = () => key;
+
+/** @param {string} newKey empty to forget it */
+export function keepKey(newKey) {
+  key = newKey;
+  try {
+    sessionStorage.setItem(STORED_AS, key);
+  } catch {
+    // It is still in memory.
+  }
+}
+
+/**
+ * @param {string} link
+ * @returns {string | undefined} undefined if this is not the teacher's link
+ */
+export function keyInLink(link) {
+  const encoded = link.match(/#teacher\/(.+)/)?.[1];
+  try {
+    return encoded && decodeURIComponent(encoded);
+  } catch {
+    return encoded; // A key with a % in it, typed by hand.
+  }
+}
+
+export function takeKeyFromAddress() {
+  const given = keyInLink(location.hash);
+  if (given) keepKey(given);
+  history.replaceState(null, '', '#teacher');
+}
