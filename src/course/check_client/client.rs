@@ -11,7 +11,7 @@ use crate::course::program::Process;
 use crate::course::transcript::{Direction, Transcript};
 
 /// What the checker types when a client seems to ask for a name.
-pub const GUESSED_NAME: &str = "Anna";
+pub const GUESSED_NAME: &str = "Ilona";
 /// Long enough for a client to read one piece before the next comes.
 const PAUSE: Duration = Duration::from_millis(50);
 const WRITE_TIMEOUT: Duration = Duration::from_secs(10);

@@ -12,7 +12,7 @@ mod rooms;
 mod scene;
 mod screen;
 mod source;
-mod text;
+pub mod text;
 mod timer;
 
 use std::time::Duration;

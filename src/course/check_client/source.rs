@@ -11,8 +11,8 @@ use super::{LOBBY, Settings};
 use crate::course::program::{Process, Program, describe_exit};
 use crate::course::results::NotStarted;
 
-/// A client that has not connected after this time may be asking for its user's name.
-const PROMPT_TIME: Duration = Duration::from_secs(2);
+/// A client that neither connects nor computes for this long may be asking for its user's name.
+const PROMPT_TIME: Duration = Duration::from_secs(1);
 /// A command that computes this much during a wait may still be building, and gets another wait.
 const BUSY_MILLIS: u64 = 500;
 const MOST_WAITS: u32 = 4;
@@ -24,7 +24,7 @@ pub struct Source {
     program: Option<Program>,
     /// A connection that has come before we asked for it.
     early: Option<TcpStream>,
-    /// An earlier start has shown that the client wants a name before it connects.
+    /// The client has been found to want a name before it connects.
     asks_for_name: bool,
     has_given_a_client: bool,
 }
@@ -103,8 +103,7 @@ impl Source {
         typed.iter().for_each(|line| process.write_stdin(format!("{line}\n")));
 
         let (mut timer, mut waits) = (Timer::new(settings.start_timeout), 1);
-        let mut prompt = Timer::new(if self.asks_for_name { Duration::ZERO } else { PROMPT_TIME });
-        let mut guess = None;
+        let (mut prompt, mut cpu_millis, mut guess) = (Timer::new(PROMPT_TIME), 0, None);
         let socket = loop {
             // Asked first, as a client may connect and exit between the two questions.
             let exit = process.exit_status();
@@ -124,10 +123,15 @@ impl Source {
                 }
                 (timer, waits) = (Timer::new(settings.start_timeout), waits + 1);
             }
-            if typed.is_empty() && !settings.is_bot && prompt.has_run_out() {
+            if prompt.has_run_out() {
+                let earlier = std::mem::replace(&mut cpu_millis, process.cpu_millis());
+                self.asks_for_name |= cpu_millis == earlier;
+                prompt = Timer::new(PROMPT_TIME);
+            }
+            if self.asks_for_name && typed.is_empty() && !settings.is_bot {
                 process.write_stdin(format!("{GUESSED_NAME}\n"));
                 typed.push(GUESSED_NAME.into());
-                (guess, self.asks_for_name) = (Some(GUESSED_NAME), true);
+                guess = Some(GUESSED_NAME);
             }
             thread::sleep(TICK);
         };

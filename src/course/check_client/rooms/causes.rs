@@ -17,7 +17,7 @@ pub const NO_PONG: &str = "The client does not answer ping with pong. Perhaps it
 pub const SHORT_READ: &str = "The client expects a read to bring all that it asked for. Read in a \
     loop until you have the 4 bytes of the length, and again until you have that many more.";
 pub const LOSES_FRAMES: &str = "The client handles only one frame of each read. Take as many bytes \
-    as the length says, and keep the rest for the next frame.";
+    as the length says, and keep the rest. Note that select cannot see what a reader has buffered.";
 pub const LONG_RESPONSE: &str = "The client cannot read a long response in pieces. A frame can have \
     more than 8,192 bytes: use all four bytes of the length, and read until you have them all.";
 pub const EXPECTS_RESPONSE: &str = "The client takes the next frame for the response to its request. \

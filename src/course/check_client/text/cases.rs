@@ -175,10 +175,15 @@ cases! { EVENTS for TextServer:
     /// The client goes on answering pings while a vote request is open.
     "1.20" ping_during_vote(scene) {
         ready(scene)?;
-        ask_by_day(scene);
         // It is in a game now, which the next case would not expect.
         scene.client.is_used_up = true;
-        scene.linger(MOMENT / 3).and_then(|()| scene.ping()).or_blame(causes::BLOCKS_ON_VOTE)
+        announce(&mut scene.client, "Game 1 is under way. You sit in seat 1.");
+        // A client that waits for its user's vote could take each line typed so far for one.
+        for _ in 0..=scene.settings.typed.len() + scene.client.guesses.len() {
+            ask_by_day(scene);
+            scene.linger(MOMENT / 3).and_then(|()| scene.ping()).or_blame(causes::BLOCKS_ON_VOTE)?;
+        }
+        Ok(())
     }
 
     /// Other lines can come between a request and its reply.

@@ -2,7 +2,7 @@
 
 mod cases;
 mod causes;
-mod grammar;
+pub mod grammar;
 mod server;
 mod votes;
 

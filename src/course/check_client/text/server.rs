@@ -3,7 +3,7 @@
 use super::votes::{self, Ballot};
 use super::{cases, causes, grammar};
 use crate::course::check_client::LOBBY;
-use crate::course::check_client::client::{Client, Message};
+use crate::course::check_client::client::{Client, GUESSED_NAME, Message};
 use crate::course::check_client::definition::Definitions;
 use crate::course::check_client::scene::FakeServer;
 use crate::course::transcript::{printable, shortened};
@@ -94,8 +94,11 @@ impl TextServer {
             Err(reason) => (reason, causes::INVALID_LINE),
         };
         announce(client, &format!("Error: {reason}"));
-        // A client may pass on what its user types, and is not to blame for our guesses.
-        if !client.guesses.contains(&shown.as_str()) {
+        // A client may pass on what its user types. Nor is it to blame for a name that we typed
+        // only because it was slow.
+        let is_needless_name = shown.contains(GUESSED_NAME)
+            && self.wish.as_ref().is_some_and(|wish| wish != GUESSED_NAME);
+        if !client.guesses.contains(&shown.as_str()) && !is_needless_name {
             client.add_flaw(format!("\"{}\": {reason}", shortened(&shown)), cause);
         }
     }

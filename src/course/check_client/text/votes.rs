@@ -100,9 +100,8 @@ impl Ballot {
     }
 }
 
-/// Starts a game, and goes straight to the first vote of a human.
+/// Asks for the vote of a human in seat 1.
 pub fn ask_by_day(scene: &mut TextScene) {
-    announce(&mut scene.client, &format!("Game 1 is under way. You sit in seat {HUMAN_SEAT}."));
     announce(&mut scene.client, "The night was quiet for you.");
     ask(scene, HUMAN_SEAT, DAYS[0]);
 }
