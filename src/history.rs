@@ -12,6 +12,8 @@ use crate::game::{GameId, Record, SEATS};
 use crate::message::sanitize::{cut, is_unsafe, one_line};
 
 const VERSION: u32 = 1;
+/// How each line starts as we write it. An edited line may start differently.
+const OUR_START: &[u8] = br#"{"version":1,"game":"#;
 
 /// Far more than a game needs. It keeps a file with no line breaks out of memory.
 const MAX_LINE_BYTES: u64 = 1024 * 1024;
@@ -116,13 +118,9 @@ pub fn read(path: &Path, found: &mut dyn FnMut(Entry)) -> io::Result<()> {
 /// The game with this number. If the file has several, the last.
 pub fn find(path: &Path, id: GameId) -> io::Result<Option<Record>> {
     // Decoding every line is slow. Those that we wrote ourselves show their number at the start.
-    let our_start = format!("{{\"version\":{VERSION},\"game\":");
     let (number, mut game) = (format!("{id},"), None);
     for_each_line(File::open(path)?, |_, json, _| {
-        if json
-            .strip_prefix(our_start.as_bytes())
-            .is_none_or(|rest| rest.starts_with(number.as_bytes()))
-        {
+        if json.strip_prefix(OUR_START).is_none_or(|rest| rest.starts_with(number.as_bytes())) {
             let _ = load_line(json, &mut |entry| match entry {
                 Entry::Game(record) if record.game == id => game = Some(*record),
                 _ => {}
@@ -209,7 +207,9 @@ fn for_each_line(file: File, mut visit: impl FnMut(u64, &[u8], bool)) -> io::Res
 pub fn load_line(json: &[u8], found: &mut dyn FnMut(Entry)) -> Result<(), String> {
     // The parser sees one line, so its own line number is always 1.
     let damaged = |error| format!("it is damaged ({error})").replace(" at line 1 ", " at ");
-    let Header { version, game } = serde_json::from_slice(json).map_err(damaged)?;
+    let header = || serde_json::from_slice::<Header>(json).map_err(damaged);
+    // Reading the header takes as long as reading the game, so it is skipped where it can be.
+    let version = if json.starts_with(OUR_START) { VERSION } else { header()?.version };
     let problem = match serde_json::from_slice(json) {
         _ if version != VERSION => {
             format!("it has format version {version}, and this server reads {VERSION}")
@@ -221,7 +221,7 @@ pub fn load_line(json: &[u8], found: &mut dyn FnMut(Entry)) -> Result<(), String
         Ok(_) => "it is damaged (a seat or a name is not valid)".into(),
         Err(error) => damaged(error),
     };
-    found(Entry::Unreadable(game.unwrap_or(0)));
+    found(Entry::Unreadable(header()?.game.unwrap_or(0)));
     Err(problem)
 }
 

@@ -20,6 +20,9 @@ pub use view::{PublicView, View};
 
 pub const SEATS: usize = 6;
 
+/// The generator behind `--seed`. It is named, because rand's `StdRng` may change with any version.
+pub type SeededRng = rand::rngs::ChaCha12Rng;
+
 /// A place in the row, from 0 to 5.
 pub type Seat = usize;
 

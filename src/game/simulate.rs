@@ -1,12 +1,11 @@
 //! NPCs play each other, with no sockets and no clock.
 
 use rand::SeedableRng;
-use rand::rngs::StdRng;
 use rand::seq::IndexedRandom;
 
-use super::{Game, Phase, SEATS, Seat, View, Winner, npc};
+use super::{Game, Phase, SEATS, Seat, SeededRng, View, Winner, npc};
 
-pub type Strategy = fn(&View, &mut StdRng) -> Option<Seat>;
+pub type Strategy = fn(&View, &mut SeededRng) -> Option<Seat>;
 
 pub const RANDOM: Strategy = |view, rng| view.choices.choose(rng).copied();
 pub const THINKING: Strategy = npc::choose;
@@ -25,12 +24,12 @@ pub fn report(games: u32, seed: u64) -> String {
 }
 
 pub fn human_win_percent(humans: Strategy, ghosts: Strategy, games: u32, seed: u64) -> f64 {
-    let mut rng = StdRng::seed_from_u64(seed);
+    let mut rng = SeededRng::seed_from_u64(seed);
     let wins = (0..games).filter(|_| play(humans, ghosts, &mut rng) == Winner::Humans).count();
     100.0 * wins as f64 / f64::from(games)
 }
 
-fn play(humans: Strategy, ghosts: Strategy, rng: &mut StdRng) -> Winner {
+fn play(humans: Strategy, ghosts: Strategy, rng: &mut SeededRng) -> Winner {
     let mut game = Game::new(rng);
     loop {
         if let Some(winner) = game.winner() {

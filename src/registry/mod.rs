@@ -32,10 +32,9 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::time::{Duration, Instant};
 
 use rand::SeedableRng;
-use rand::rngs::StdRng;
 
-use crate::game::Record;
 use crate::game::simulate::{Strategy, THINKING};
+use crate::game::{Record, SeededRng};
 use crate::message::{CloseReason, Event, Label, LobbyId, MessageId, Refusal, Request, Secret};
 use clients::Client;
 use kept_messages::KeptMessages;
@@ -97,9 +96,9 @@ pub struct Registry {
     /// How NPCs vote.
     pub npc_strategy: Strategy,
     /// Makes the seed of each game.
-    seeds: StdRng,
+    seeds: SeededRng,
     /// Makes tokens and tickets, which must stay unguessable when the seed is known.
-    secrets: StdRng,
+    secrets: SeededRng,
     effects: Vec<Effect>,
 }
 
@@ -130,7 +129,7 @@ impl Registry {
             restrictions: Restrictions::default(),
             results,
             npc_strategy: THINKING,
-            seeds: settings.seed.map_or_else(rand::make_rng, StdRng::seed_from_u64),
+            seeds: settings.seed.map_or_else(rand::make_rng, SeededRng::seed_from_u64),
             secrets: rand::make_rng(),
             effects: Vec::new(),
         }

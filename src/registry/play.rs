@@ -2,13 +2,12 @@
 
 use std::time::Duration;
 
-use rand::rngs::StdRng;
 use rand::{RngExt, SeedableRng};
 
 use super::narration::{self, public};
 use super::seated_game::SeatedGame;
 use super::{Answer, ClientId, Effect, Registry};
-use crate::game::{BadVote, Seat};
+use crate::game::{BadVote, Seat, SeededRng};
 use crate::message::{
     About, Chat, ErrorCode, Event, LobbyId, Notice, Refusal, Scope, SeatView, Secret, Topic,
     WatcherView,
@@ -24,7 +23,7 @@ impl Registry {
         let lobby = self.own_lobby(id, lobby)?;
         self.check_admin(lobby, id, "start")?;
         self.check_no_game(lobby)?;
-        let (game, rng) = (self.results.next_game_id(), StdRng::from_rng(&mut self.seeds));
+        let (game, rng) = (self.results.next_game_id(), SeededRng::from_rng(&mut self.seeds));
         let (members, times) = (self.lobbies[&lobby].members.clone(), self.lobbies[&lobby].times);
         let named: Vec<_> = members.iter().map(|m| (*m, self.clients[m].name.as_str())).collect();
         let seated =

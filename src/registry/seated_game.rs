@@ -3,13 +3,12 @@
 use std::time::{Instant, SystemTime};
 
 use rand::RngExt;
-use rand::rngs::StdRng;
 use rand::seq::SliceRandom;
 
 use super::ClientId;
 use super::names::{self, NPC_MARK};
 use crate::game::simulate::Strategy;
-use crate::game::{BadVote, Game, GameId, LobbyLabel, Phase, Record, SEATS, Seat, npc};
+use crate::game::{BadVote, Game, GameId, LobbyLabel, Phase, Record, SEATS, Seat, SeededRng, npc};
 use crate::message::{
     GameView, InGame, Progress, Readiness, SeatView, Times, WatcherView, whole_seconds,
 };
@@ -27,7 +26,7 @@ pub(super) struct SeatedGame {
     pub players: [Option<ClientId>; SEATS],
     pub names: [String; SEATS],
     npc_strategy: Strategy,
-    rng: StdRng,
+    rng: SeededRng,
     times: Times,
     /// Whether a player who is alone has asked that phases wait for them too.
     waits_for_lone_player: bool,
@@ -47,7 +46,7 @@ impl SeatedGame {
         times: Times,
         waits_for_lone_player: bool,
         npc_strategy: Strategy,
-        mut rng: StdRng,
+        mut rng: SeededRng,
         now: Instant,
     ) -> SeatedGame {
         let mut npc_names = NPC_NAMES.to_vec();

@@ -2,7 +2,6 @@
 
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use rand::rngs::StdRng;
 use rand::{RngExt, SeedableRng};
 
 use super::Settings;
@@ -10,6 +9,7 @@ use super::bot::{Bot, Forfeit};
 use super::referee::Referee;
 use super::score::{Outcome, Score};
 use crate::course::program::Program;
+use crate::game::SeededRng;
 use crate::game::simulate::Strategy;
 use crate::game::{Phase, Record, Role, Seat, Winner};
 use crate::message::Request;
@@ -48,8 +48,8 @@ struct Progress {
 
 pub fn play(name: &str, player: &Player, settings: &Settings, games_done: &AtomicU64) -> Series {
     let mut series = Series { name: name.into(), ..Series::default() };
-    let mut seeds = StdRng::seed_from_u64(settings.seed);
-    let mut rng = StdRng::from_rng(&mut seeds);
+    let mut seeds = SeededRng::seed_from_u64(settings.seed);
+    let mut rng = SeededRng::from_rng(&mut seeds);
     let mut bot = None;
     let (mut forfeits_in_a_row, mut timeouts, mut cannot_start) = (0, 0, false);
 
