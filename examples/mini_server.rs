@@ -37,10 +37,10 @@ struct Registry {
 }
 
 impl Registry {
-    /// The wish itself if it is free, or else the first free one of wish_2, wish_3 and so on.
+    /// `wish` is the name that a client asks for. If it is taken, try wish_2, wish_3 and so on.
     fn free_name(&self, wish: &str) -> String {
         // SHORTCUT: a name can be of any length, and "Anna" and "anna" count as different.
-        let wish = if wish.is_empty() { "U.N. Owen" } else { wish };
+        let wish = if wish.is_empty() { "Anonymous" } else { wish };
         let mut name = wish.to_string();
         let mut number = 1;
         while self.clients.contains_key(&name) {
@@ -78,7 +78,7 @@ impl ClientHandler {
     }
 
     fn read_lines(&mut self) -> io::Result<()> {
-        // TCP delivers a stream of bytes, not messages. `BufReader` collects them up to each LF.
+        // TCP delivers a stream of bytes, not messages. `BufReader` collects them up to each \n.
         let mut reader = BufReader::new(self.socket.try_clone()?);
         loop {
             let mut bytes = Vec::new();

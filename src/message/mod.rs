@@ -97,7 +97,8 @@ pub struct Label {
     pub needs_answer: bool,
     /// The client's name for this one request. If it comes again, it is not carried out again.
     pub reference: Option<String>,
-    /// Where the client thinks it is: in this lobby, or in none. It may have been moved since.
+    /// If set, the request is refused unless the client is still in this lobby, or for
+    /// `Some(None)` still in no lobby.
     pub only_in_lobby: Option<Option<LobbyId>>,
     /// The game and the turn that the request is meant for.
     pub only_in_turn: Option<(GameId, u8)>,

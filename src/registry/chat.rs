@@ -82,18 +82,8 @@ impl Registry {
         self.names.holder(name).ok_or_else(nobody)
     }
 
-    /// Every line from every protocol is checked here, so no protocol has to trust another.
     fn new_chat(&mut self, sender: ClientId, text: &str) -> Result<Chat, Refusal> {
-        let length = text.chars().count();
-        if length > MAX_CHAT_CHARACTERS {
-            return Err(ErrorCode::TooLong.because(format!(
-                "The message has {length} characters. Send at most {MAX_CHAT_CHARACTERS}."
-            )));
-        }
-        let text = one_line(text);
-        if is_blank(&text) {
-            return Err(ErrorCode::Malformed.because("The message is empty. Send some text."));
-        }
+        let text = checked_text(text)?;
         let (id, sender) = (self.next_message_id(), &self.clients[&sender]);
         Ok(Chat {
             id,
@@ -103,4 +93,19 @@ impl Registry {
             scope: Scope::All,
         })
     }
+}
+
+/// Makes a client's text safe to pass on. It is done here, so no protocol has to trust another.
+pub(super) fn checked_text(text: &str) -> Result<String, Refusal> {
+    let length = text.chars().count();
+    if length > MAX_CHAT_CHARACTERS {
+        return Err(ErrorCode::TooLong.because(format!(
+            "The message has {length} characters. Send at most {MAX_CHAT_CHARACTERS}."
+        )));
+    }
+    let text = one_line(text);
+    if is_blank(&text) {
+        return Err(ErrorCode::Malformed.because("The message is empty. Send some text."));
+    }
+    Ok(text)
 }

@@ -156,7 +156,7 @@ impl Registry {
     }
 
     pub(super) fn everyone(&self) -> Vec<ClientId> {
-        // Growing step by step would leave a block of each size in this thread's allocator cache.
+        // One allocation of the full size uses less memory than growing step by step.
         let mut everyone = Vec::with_capacity(self.clients.len());
         everyone.extend(self.logged_in().map(|(id, _)| id));
         everyone

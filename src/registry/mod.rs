@@ -139,7 +139,10 @@ impl Registry {
     pub fn handle(&mut self, id: ClientId, request: Request, label: Label) {
         let first_effect = self.effects.len();
         let answer = match request {
-            _ if let Some(early_answer) = self.answer_early(id, &request, &label) => early_answer,
+            // A retry gets the answer that it had before.
+            _ if let Some(answer) = self.earlier_answer(id, &label) => answer,
+            // For example, most requests need a login.
+            _ if let Err(refusal) = self.check_allowed(id, &request, &label) => Err(refusal),
             Request::Pong => return self.note_pong(id),
             Request::Ping => Ok(Event::Pong),
             Request::Login { name, wants_token } => Ok(self.login(id, &name, wants_token)),

@@ -1,22 +1,18 @@
 //! What is checked before any request is carried out.
 
-use super::{Answer, ClientId, Registry};
+use super::{ClientId, Registry};
 use crate::message::{ErrorCode, Label, Refusal, Request};
 
 impl Registry {
-    /// The answer to a request that is not to be carried out: a retry, or one that is not allowed.
-    pub(super) fn answer_early(
+    pub(super) fn check_allowed(
         &mut self,
         id: ClientId,
         request: &Request,
         label: &Label,
-    ) -> Option<Answer> {
-        if let Some(answer) = self.earlier_answer(id, label) {
-            return Some(answer);
-        }
-        let allowed = self.check_restrictions(id, request);
-        let allowed = allowed.and_then(|()| self.check_login(id, request));
-        allowed.and_then(|()| self.check_not_late(id, label)).err().map(Err)
+    ) -> Result<(), Refusal> {
+        self.check_restrictions(id, request)?;
+        self.check_login(id, request)?;
+        self.check_not_late(id, label)
     }
 
     fn check_login(&self, id: ClientId, request: &Request) -> Result<(), Refusal> {

@@ -14,7 +14,7 @@ use super::trace::{Direction, LogLine};
 use crate::message::Event;
 use crate::registry::ClientId;
 
-/// The way to one client: the protocol that it speaks, and its outbox.
+/// One client's connection: the protocol that it speaks, and its outbox.
 pub struct Connection {
     pub protocol: Arc<dyn Protocol>,
     pub outbox: Arc<Outbox>,

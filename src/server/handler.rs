@@ -1,4 +1,4 @@
-//! The thread that serves one client. Start reading the server here.
+//! The thread that serves one client. `docs/tour.md` explains its loop.
 
 use std::io;
 use std::net::TcpStream;
@@ -16,7 +16,7 @@ pub struct ClientHandler<'a> {
     client: ClientId,
     registry: &'a SharedRegistry,
     outbox: Arc<Outbox>,
-    /// What this thread has queued for clients, and still has to send.
+    /// What this thread has queued under the lock, and has to send after it has unlocked.
     unsent: AfterUnlock,
 }
 
@@ -29,7 +29,7 @@ impl ClientHandler<'_> {
         guard: &mut Guard,
     ) -> io::Result<()> {
         let Some(mut reader) = protocol.open(socket)? else { return Ok(()) };
-        guard.permit.finish_opening();
+        guard.count_as_client();
         let mut unsent = AfterUnlock::default();
         let (client, outbox) = registry.connect(socket, protocol, &mut unsent)?;
         unsent.flush();

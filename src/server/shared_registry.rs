@@ -29,7 +29,7 @@ use crate::game::Record;
 use crate::message::{Event, Refusal};
 use crate::registry::{ClientId, Effect, Registry};
 
-/// The one mutex that all threads share, with the registry inside. No guard leaves this file.
+/// The one mutex that all threads share, with the registry inside. Only this file locks it.
 pub struct SharedRegistry {
     state: Mutex<State>,
     pub settings: Settings,
@@ -42,13 +42,14 @@ struct State {
     registry: Registry,
     connections: BTreeMap<ClientId, Connection>,
     time: RunningTime,
+    /// Connections that we have closed, and whose clients have not closed yet.
     lingering: Lingering,
     log_budget: LogBudget,
     /// `None` once the server has shut down, which ends the threads at the other ends.
     channels: Option<Channels>,
 }
 
-/// The ways to the threads that work for all lobbies. Sending on these never blocks.
+/// The channels to the clock's thread and the history's thread. Sending on these never blocks.
 pub struct Channels {
     pub wake_clock: Sender<()>,
     pub save_game: Sender<Record>,

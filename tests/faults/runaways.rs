@@ -45,6 +45,7 @@ fn a_loop_of_renames_or_logins_is_refused_and_named_and_a_neighbour_is_not() {
     assert!(lines.last().unwrap().contains("Wait 2 seconds"));
     server.stderr.expect_part("Slowed Fidget from 127.0.0.1");
 
+    let token = Text::login(&server, "Restless").token();
     let visit = |_| {
         let mut visitor = Text::connect(&server);
         visitor.send("LOGIN$Restless\nQUITR");
@@ -53,6 +54,7 @@ fn a_loop_of_renames_or_logins_is_refused_and_named_and_a_neighbour_is_not() {
     assert!((0..500).map(visit).any(|told| told.contains("you keep logging in and leaving")));
     server.stderr.expect_part("Slowed the login of \"Restless\"");
     Text::login(&server, "Anna");
+    assert_eq!(Text::connect(&server).ask(&format!("RSUME${token}"))[0], "CHNAM$Restless");
 }
 
 #[test]

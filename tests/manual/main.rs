@@ -16,10 +16,15 @@ type Names = BTreeSet<String>;
 
 #[track_caller]
 fn assert_same(in_source: &Names, in_manual: &Names) {
+    assert_same_as(in_source, in_manual, "PROTOCOL.txt");
+}
+
+#[track_caller]
+fn assert_same_as(in_source: &Names, in_manual: &Names, place: &str) {
     let differences: Vec<String> = (in_source.symmetric_difference(in_manual))
-        .map(|name| {
-            let place = if in_source.contains(name) { "the source" } else { "PROTOCOL.txt" };
-            format!("{name} is only in {place}")
+        .map(|name| match in_source.contains(name) {
+            true => format!("{name} is in the source, but missing in {place}"),
+            false => format!("{name} looks like a code in {place}, but the source lacks it"),
         })
         .collect();
     assert!(!in_source.is_empty(), "nothing was found in the source");
@@ -60,9 +65,13 @@ fn part_1_has_the_codes_of_the_source() {
         words(text).filter(is_code).map(String::from).collect()
     };
     let index = part(&MANUAL, Protocol::Text).split("\n1.1 ").next().unwrap();
-    assert_same(&codes, &codes_in(index));
-    assert_same(&codes, &codes_in(part(&MANUAL, Protocol::Text)));
-    assert_same(&codes, &codes_in(&example_messages(Protocol::Text).join(" ")));
+    assert_same_as(&codes, &codes_in(index), "the list at the start of part 1");
+    let rules =
+        part(&MANUAL, Protocol::Text).lines().filter(|line| notation::indentation(line) != 4);
+    assert_same(&codes, &codes_in(&Vec::from_iter(rules).join(" ")));
+    let examples = example_messages(Protocol::Text);
+    let starts = Vec::from_iter(examples.iter().filter_map(|message| words(message).next()));
+    assert_same_as(&codes, &codes_in(&starts.join(" ")), "the examples of part 1");
 }
 
 #[test]

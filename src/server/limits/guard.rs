@@ -14,7 +14,7 @@ use super::socket_limit::{Permit, SocketLimit};
 use super::throttle::{Budgets, Throttle};
 use crate::message::sanitize::quoted;
 use crate::message::{Audience, ErrorCode, Refusal, Request};
-use crate::registry::ClientId;
+use crate::registry::{ClientId, names};
 use crate::server::after_unlock::AfterUnlock;
 use crate::server::ports::canonical;
 use crate::server::protocol::{Meaning, Message};
@@ -39,7 +39,7 @@ impl Limits {
 
 /// Applies the limits to one connection. Where it waits, only that connection's thread does.
 pub struct Guard {
-    pub permit: Permit,
+    permit: Permit,
     registry: Arc<SharedRegistry>,
     socket: Arc<TcpStream>,
     peer: SocketAddr,
@@ -70,6 +70,11 @@ impl Guard {
             is_teacher: false,
             warned_at: None,
         })
+    }
+
+    /// The protocol's handshake is over, so the socket is no longer closed to make room for others.
+    pub fn count_as_client(&self) {
+        self.permit.finish_opening();
     }
 
     /// Turns a message that is over a limit into a refusal.
@@ -105,12 +110,13 @@ impl Guard {
             Teach(request) => self.check_key(&request.key, unsent),
             _ if self.throttle.is_none() => Ok(()),
             Login { name, .. } | JoinAs { name, .. } if !self.is_logged_in => {
-                self.login(name, unsent)
+                self.login(&names::clean(name).unwrap_or_default(), unsent)
             }
             Resume { token } => {
                 let name =
                     self.registry.update_without_flush(unsent, |r, _| r.name_of_token(*token));
-                name.map_or(Ok(()), |name| self.login(&name, unsent))
+                // No name has brackets, so no loop of logins can keep a player from resuming.
+                name.map_or(Ok(()), |name| self.login(&format!("{name} (resume)"), unsent))
             }
             Chat { audience: Audience::Lobby, text } => {
                 let lobby =

@@ -1,52 +1,88 @@
 //! The limit on how many lines clients can put into the log.
 
 use std::collections::HashMap;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use log::Level;
 
 use super::bucket::TokenBucket;
+use super::login_loops::without_digits;
 use crate::server::after_unlock::AfterUnlock;
 use crate::server::trace::LogLine;
 
-/// A client in a loop causes the same line again and again. Showing it once in this time leaves
-/// room for the lines about others.
-const TIME_BETWEEN_REPEATS: Duration = Duration::from_secs(10);
-
-/// One bucket for news and one for warnings, each with a count of the lines that it left out.
+/// One budget for news and one for warnings.
 pub struct LogBudget {
-    news: (TokenBucket, u64),
-    warnings: (TokenBucket, u64),
-    /// The latest warnings, and when each was shown.
-    shown: HashMap<String, Instant>,
+    news: Budget,
+    warnings: Budget,
+}
+
+/// Lines a second, and the burst.
+type Rate = (f64, f64);
+
+struct Budget {
+    level: Level,
+    all: TokenBucket,
+    /// Each source of lines has a rate of its own, so that one cannot crowd the others out.
+    sources: HashMap<String, TokenBucket>,
+    rate_of_one: Rate,
+    /// A source that is over its own rate must leave this many lines to the others.
+    reserve: f64,
+    left_out: u64,
 }
 
 impl Default for LogBudget {
     fn default() -> LogBudget {
         LogBudget {
-            news: (TokenBucket::new(5.0, 500.0), 0),
-            warnings: (TokenBucket::new(1.0, 10.0), 0),
-            shown: HashMap::new(),
+            news: Budget::new(Level::Info, (5.0, 500.0), (0.2, 15.0), 250.0),
+            warnings: Budget::new(Level::Warn, (1.0, 10.0), (0.1, 1.0), 10.0),
         }
     }
 }
 
 impl LogBudget {
-    pub fn add(&mut self, level: Level, mut text: String, unsent: &mut AfterUnlock) {
-        let (bucket, left_out) =
-            if level == Level::Info { &mut self.news } else { &mut self.warnings };
+    /// `about` is the name of the player or the lobby.
+    pub fn add_news(&mut self, about: &str, text: String, unsent: &mut AfterUnlock) {
+        self.news.add(without_digits(about), text, unsent);
+    }
+
+    pub fn add_warning(&mut self, text: String, unsent: &mut AfterUnlock) {
+        self.warnings.add(text.clone(), text, unsent);
+    }
+}
+
+impl Budget {
+    fn new(level: Level, rate: Rate, rate_of_one: Rate, reserve: f64) -> Budget {
+        let all = TokenBucket::new(rate.0, rate.1);
+        Budget { level, all, sources: HashMap::new(), rate_of_one, reserve, left_out: 0 }
+    }
+
+    fn add(&mut self, source: String, mut text: String, unsent: &mut AfterUnlock) {
         let now = Instant::now();
-        self.shown.retain(|_, at| now - *at < TIME_BETWEEN_REPEATS);
-        let kind = (level != Level::Info).then(|| text.clone());
-        if kind.as_ref().is_some_and(|kind| self.shown.contains_key(kind)) || !bucket.take(1.0, now)
-        {
-            *left_out += 1;
+        let is_over_its_rate = self.sources.get_mut(&source).is_some_and(|own| own.tokens(now) < 1.0);
+        if (is_over_its_rate && self.all.tokens(now) <= self.reserve) || !self.all.take(1.0, now) {
+            self.left_out += 1;
             return;
         }
-        self.shown.extend(kind.map(|kind| (kind, now)));
-        if *left_out > 0 {
-            text += &format!(" (and {} earlier lines, left out)", std::mem::take(left_out));
+        self.sources.retain(|_, own| !own.is_full(now));
+        let (rate, burst) = self.rate_of_one;
+        self.sources.entry(source).or_insert_with(|| TokenBucket::new(rate, burst)).drain(1.0, now);
+        if self.left_out > 0 {
+            text += &format!(" (and {} earlier lines, left out)", std::mem::take(&mut self.left_out));
         }
-        unsent.log_lines.push(LogLine { target: module_path!(), level, text });
+        unsent.log_lines.push(LogLine { target: module_path!(), level: self.level, text });
     }
+}
+
+#[test]
+fn a_loop_crowds_nobody_out_of_the_log() {
+    let (mut budget, mut unsent) = (LogBudget::default(), AfterUnlock::default());
+    for round in 0..2000 {
+        budget.add_news(&format!("Bot{round}"), "a loop".into(), &mut unsent);
+        budget.add_warning("the same warning".into(), &mut unsent);
+    }
+    budget.add_news("Anna", "news of Anna".into(), &mut unsent);
+    budget.add_warning("another warning".into(), &mut unsent);
+    let last = Vec::from_iter(unsent.log_lines.iter().rev().take(2).map(|line| &line.text[..12]));
+    assert_eq!(last, ["another warn", "news of Anna"]);
+    assert!(unsent.log_lines.len() < 500);
 }

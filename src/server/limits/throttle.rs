@@ -13,9 +13,7 @@ use parking_lot::Mutex;
 use super::bucket::TokenBucket;
 use super::fair_share::Usage;
 use super::login_loops::{LoginLoops, SHORT_VISIT, Treatment};
-use crate::message::sanitize::cut;
 use crate::message::{ErrorCode, LobbyId, Refusal};
-use crate::registry::names::MAX_NAME_BYTES;
 
 /// Bytes a second, and the burst.
 const CHAT: (f64, f64) = (35_000.0, 380_000.0);
@@ -92,7 +90,7 @@ impl Throttle {
     }
 
     pub fn login(&mut self, ip: IpAddr, name: &str) -> Option<Treatment> {
-        let (name, now) = (cut(name, MAX_NAME_BYTES), Instant::now());
+        let now = Instant::now();
         let treatment = self.budgets.lock().login_loops.treatment(ip, name, now);
         if treatment != Some(Treatment::Refuse) {
             self.visit = Some((ip, name.into(), now));
