@@ -66,7 +66,7 @@ pub fn lobby() -> LobbyInfo {
         watchers: Vec::new(),
         watcher_count: 0,
         is_locked: false,
-        times: Times { night, day, min, max_night: night, max_day: day },
+        times: Box::new(Times { night, day, min, max_night: night, max_day: day }),
         game: None,
     }
 }

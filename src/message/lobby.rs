@@ -17,7 +17,7 @@ pub struct LobbyInfo {
     pub watchers: Vec<String>,
     pub watcher_count: usize,
     pub is_locked: bool,
-    pub times: Times,
+    pub times: Box<Times>,
     /// `None` unless a game is running.
     pub game: Option<Progress>,
 }

@@ -123,7 +123,7 @@ impl Registry {
         }
         let news = if is_connected { "has reconnected" } else { "has lost connection" };
         let notice = self.news_of(id, Topic::Lobby, news);
-        self.log(notice.text.clone());
+        self.log_notice(&notice);
         if let Ok(lobby) = self.own_lobby(id, None) {
             self.notify_lobby(lobby, notice);
             self.publish_lobby(lobby);

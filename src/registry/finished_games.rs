@@ -30,7 +30,7 @@ impl Registry {
         if self.lobbies[&lobby].members.iter().all(|member| self.clients[member].is_held()) {
             record.winner = None;
         }
-        self.log(format!("Game {} in lobby {lobby} has ended", record.game));
+        self.log_for_lobby(lobby, format!("Game {} in lobby {lobby} has ended", record.game));
         record
     }
 

@@ -169,7 +169,7 @@ impl Registry {
             watchers: named_watchers.map(|id| self.clients[id].shown_name().into()).collect(),
             watcher_count: lobby.watchers.len(),
             is_locked: lobby.is_locked,
-            times: lobby.times,
+            times: Box::new(lobby.times),
             game: lobby.running_game().map(|game| game.progress(self.now)),
         }
     }

@@ -54,7 +54,11 @@ pub enum Effect {
         event: Event,
     },
     Close(ClientId, CloseReason),
-    Log(String),
+    /// `about` is the name of the player or the lobby.
+    Log {
+        about: String,
+        text: String,
+    },
     Warn(String),
     /// The end of a phase has moved, so call [`Registry::end_due_phase`].
     WakeClock,

@@ -18,7 +18,7 @@ impl Registry {
 
     /// Tells everyone, and the log.
     pub(super) fn announce(&mut self, notice: Notice) {
-        self.log(notice.text.clone());
+        self.log_notice(&notice);
         self.notify(self.everyone(), notice);
     }
 
@@ -43,8 +43,13 @@ impl Registry {
     }
 
     /// The log may be on a projector: never give it a role, a vote or a whisper.
-    pub(super) fn log(&mut self, line: String) {
-        self.effects.push(Effect::Log(line));
+    pub(super) fn log_notice(&mut self, notice: &Notice) {
+        let about = notice.about.as_ref().map(|about| about.name.clone()).unwrap_or_default();
+        self.effects.push(Effect::Log { about, text: notice.text.clone() });
+    }
+
+    pub(super) fn log_for_lobby(&mut self, lobby: LobbyId, text: String) {
+        self.effects.push(Effect::Log { about: self.lobbies[&lobby].name.clone(), text });
     }
 
     /// Logs a warning that clients can cause at will. The server limits how many are shown.

@@ -29,7 +29,7 @@ impl Registry {
         let seated =
             SeatedGame::new(game, &named, times, wait_for_ready, self.npc_strategy, rng, self.now);
         self.lobby_mut(lobby).seated = Some(Box::new(seated));
-        self.log(format!("Game {game} has started in lobby {lobby}"));
+        self.log_for_lobby(lobby, format!("Game {game} has started in lobby {lobby}"));
 
         self.tickets.retain(|_, holder| !members.contains(holder));
         for member in members {

@@ -11,7 +11,6 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use crossbeam_channel::Sender;
-use log::Level;
 use parking_lot::{Mutex, MutexGuard};
 
 use super::after_unlock::AfterUnlock;
@@ -206,8 +205,8 @@ impl State {
                     let goodbye = connection.map(|c| c.protocol.encode(&Event::Goodbye(why)));
                     self.close(client, &goodbye.unwrap_or_default(), unsent);
                 }
-                (Effect::Log(text), _) => self.log_budget.add(Level::Info, text, unsent),
-                (Effect::Warn(text), _) => self.log_budget.add(Level::Warn, text, unsent),
+                (Effect::Log { about, text }, _) => self.log_budget.add_news(&about, text, unsent),
+                (Effect::Warn(text), _) => self.log_budget.add_warning(text, unsent),
                 (Effect::WakeClock, Some(channels)) => _ = channels.wake_clock.try_send(()),
                 (Effect::Save(record), Some(channels)) => _ = channels.save_game.send(*record),
                 (Effect::WakeClock | Effect::Save(_), None) => {}

@@ -9,7 +9,7 @@ use crate::game::{Role, SEATS, Seat};
 use crate::message::{GameView, LobbyInfo, Readiness, SeatView, Times, WatcherView, whole_seconds};
 
 pub fn lobby(lobby: &LobbyInfo) -> Value {
-    let Times { night, day, min, max_night, max_day } = lobby.times;
+    let Times { night, day, min, max_night, max_day } = *lobby.times;
     let [night, day, min, max_night, max_day] = [night, day, min, max_night, max_day].map(seconds);
     json!({
         "id": lobby.id,

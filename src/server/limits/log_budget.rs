@@ -58,7 +58,8 @@ impl Budget {
 
     fn add(&mut self, source: String, mut text: String, unsent: &mut AfterUnlock) {
         let now = Instant::now();
-        let is_over_its_rate = self.sources.get_mut(&source).is_some_and(|own| own.tokens(now) < 1.0);
+        let is_over_its_rate =
+            self.sources.get_mut(&source).is_some_and(|own| own.tokens(now) < 1.0);
         if (is_over_its_rate && self.all.tokens(now) <= self.reserve) || !self.all.take(1.0, now) {
             self.left_out += 1;
             return;
@@ -67,7 +68,8 @@ impl Budget {
         let (rate, burst) = self.rate_of_one;
         self.sources.entry(source).or_insert_with(|| TokenBucket::new(rate, burst)).drain(1.0, now);
         if self.left_out > 0 {
-            text += &format!(" (and {} earlier lines, left out)", std::mem::take(&mut self.left_out));
+            text +=
+                &format!(" (and {} earlier lines, left out)", std::mem::take(&mut self.left_out));
         }
         unsent.log_lines.push(LogLine { target: module_path!(), level: self.level, text });
     }
