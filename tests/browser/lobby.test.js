@@ -100,6 +100,7 @@ test('a tap on a row that has only just moved there joins nothing', async (t) =>
   await anna.mouse.move(0, 0);
   await anna.clock.setFixedTime(Date.now());
   ben.send('LEAVL');
+  await anna.locator('#lobbies li', { hasText: 'First' }).waitFor({ state: 'detached' });
   await anna.locator('#lobbies .moved .join').click();
   await say(anna, 'Where am I?');
   await see(anna, '.line', 'on the platform');
