@@ -8,7 +8,7 @@ pub mod address;
 mod commands;
 mod connection;
 mod console;
-mod drawing;
+pub mod drawing;
 mod keyboard;
 mod pinger;
 pub mod rooms;

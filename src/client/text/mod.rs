@@ -2,7 +2,7 @@
 
 mod link;
 mod receiving;
-mod showing;
+pub mod showing;
 mod typing;
 
 use std::io;

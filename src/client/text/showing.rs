@@ -54,7 +54,7 @@ pub fn vote_request(console: &mut Console, is_night: bool, own_seat: Seat, train
 }
 
 /// Reads `| Anna: 0 || Ben(ghost): 1 || ... |`.
-fn parse_train(text: &str) -> Option<Passengers> {
+pub fn parse_train(text: &str) -> Option<Passengers> {
     let marks = [
         ("(ghost)", Role::Ghost),
         ("(original ghost)", Role::OriginalGhost),
