@@ -46,7 +46,13 @@ impl NormalMode {
     /// is between two lines, because it is then about to change them again.
     pub fn restore(&self, _editor: &JoinHandle<()>) -> bool {
         let Ok(input) = Handle::input_handle().map(ConsoleMode::from) else { return true };
-        input.mode().is_ok_and(|flags| flags != self.flags) && input.set_mode(self.flags).is_ok()
+        let is_editing = input.mode().is_ok_and(|flags| flags != self.flags);
+        if is_editing {
+            let _ = input.set_mode(self.flags);
+            // The shell's prompt must not follow ours on the same line.
+            let _ = io::Write::write_all(&mut io::stdout(), b"\n");
+        }
+        is_editing
     }
 }
 
