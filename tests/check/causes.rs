@@ -81,6 +81,31 @@ fn a_bystander_who_is_renamed_is_not_the_fault_of_the_whisper() {
 }
 
 #[test]
+fn a_space_before_a_mark() {
+    let server = support::start(&[]);
+    let own = Change::Lines(|line, _| Some(line.replace("(original", " (original")));
+    is_blamed(proxy(server.text_address(), own).address, "start_with_six", "no space before it");
+
+    let others = Change::Lines(|line, _| Some(line.replace("(kicked", " (kicked")));
+    let options = ["--full-game", "--only", "most_votes_win"];
+    check(proxy(server.text_address(), others).address, &options).shows(1, &["no space before it"]);
+}
+
+#[test]
+fn an_end_in_nearly_the_right_words_is_named_without_waiting_for_a_phase() {
+    let server = support::start(&[]);
+    let change = Change::Lines(|line, _| Some(line.replace("Game over:", "Game Over!")));
+    let proxy = proxy(server.text_address(), change);
+    let run = |timeout: &str| {
+        check(proxy.address, &["--full-game", "--only", "humans_win", "--timeout", timeout])
+    };
+    // A wait for the phase would quote several lines, and then say how long it was.
+    let run = with_short_timeout(run, |run| !run.text.contains("required words"));
+    let came = "Came       \"CONSM$Game Over! humans win!\"\n      Transcript";
+    run.shows(1, &["not with the required words", came]);
+}
+
+#[test]
 fn a_leak_is_found_in_any_words() {
     let server = support::start(&[]);
     let address = server.text_address();

@@ -36,7 +36,7 @@ pub const FAULTS: &[(&str, &str, Change)] = &[
     ("JOINL reads one digit", "join_an_id_past_nine", Lines(|line, _| {
         Some(if line.starts_with("JOINL") { line[..7].into() } else { line.into() })
     })),
-    ("the id is not the last number", "join", Lines(|line, _| {
+    ("the id is not the last number", "create_is_announced", Lines(|line, _| {
         Some(if line.contains("ID:") { format!("{line}, with places for 6") } else { line.into() })
     })),
     ("a lobby takes only five", "join_a_full_lobby", Lines(|line, memory| {
@@ -146,7 +146,7 @@ pub const REWORDING: Change = Lines(|line, _| {
     let Some(text) = line.strip_prefix("CONSM$") else { return Some(line) };
     let text = match text {
         _ if text.ends_with("has joined the Server") => text.into(),
-        _ if text.starts_with("Game over:") => "Game over: thanks for playing".into(),
+        _ if text.starts_with("Game over:") => "Game Over!\nCONSM Game over: thank you".into(),
         _ if text.starts_with("  -") => text.replace("  -", "* ").replace(" (admin)", ", boss"),
         _ if text.starts_with("New Lobby") || text.starts_with("Lobby nr.") => {
             let id = text.split(|c: char| !c.is_ascii_digit()).find(|run| !run.is_empty());

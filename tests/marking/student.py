@@ -129,7 +129,7 @@ class Client:
         elif "queues" in ON:
             self.outbox.put(data)
         else:
-            with suppress(OSError):
+            with nullcontext() if "write-fails" in ON else suppress(OSError):
                 self.connection.sendall(data)
 
     def write_queue(self):

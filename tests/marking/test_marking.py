@@ -41,6 +41,7 @@ SUBMISSIONS = [
     ("no-lock", 4, "under one lock"),
     ("deadlocks", 4, "hangs"),
     ("misses-end", 5, "missed the end of the stream"),
+    ("write-fails", 5, "A write to a client that is gone"),
     ("stage=6", 6, "create_is_announced"),
     ("checks-outside-lock", 6, "race_for_the_last_place: There is a race"),
     ("admin-is-ghost", 8, "not drawn at random"),

@@ -60,12 +60,19 @@ pub const MISSED_RESET: &str = "The server missed the reset: the client has gone
 pub const WRITES_TO_THE_DEAD: &str = "A write to a client that is gone fails, and that error \
     harms the sender or the others. Catch it for each recipient.";
 
+pub const ID_IS_NOT_LAST: &str = "The lobby's id is not the last number of its announcement, and \
+    clients take the last. Put the id after every other number, and after the lobby's name.";
+
 pub const PINGS_ONLY_AFTER_A_READ: &str = "SPING came only after the client had sent a line. A \
     read blocks, so send the pings from another thread or a timer.";
 pub const GHOST_IS_NOT_RANDOM: &str =
     "The ghost is not drawn at random, so everybody knows who it is. Draw it anew for each game.";
 pub const LEAKS_THE_GHOST: &str = "The server leaks the ghost: what a human is sent before the \
     first day points to the ghost's seat or name. Tell that to the ghost alone.";
+pub const MISWRITTEN_MARK: &str = "A mark in the train has the wrong form. Write (ghost), \
+    (original ghost) or (kicked off) with no space before it, as in \"| Ben(ghost): 1 |\".";
+pub const MISWORDED_END: &str = "The game has ended, but not with the required words. The line \
+    must start \"CONSM$Game over:\", with a capital G, a small o and a colon.";
 pub const LAST_VOTE_WINS: &str = "The last vote wins, or the first, in place of the majority. \
     Keep one vote for each seat, and choose the seat with the most votes.";
 pub const BLOCKING_SEND: &str = "The server freezes when one client stops reading, because a \

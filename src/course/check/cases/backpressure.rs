@@ -21,7 +21,9 @@ cases! {
         let whisper = format!("WHISP${}${}\n", zita.name, "z".repeat(WHISPER_BYTES));
         for sender in 0..SENDERS {
             let cleo = s.connect("Cleo")?;
-            cleo.asks_for_name("LOGIN", &cleo.name).or_blame(causes::BLOCKING_SEND)?;
+            // A server may refuse a name that logs in again and again.
+            let name = format!("Cleo{}", random_word());
+            cleo.asks_for_name("LOGIN", &name).or_blame(causes::BLOCKING_SEND)?;
             cleo.write(whisper.repeat(WHISPERS_EACH));
             // Unlike CPING, QUITR is served even if the whispers were too fast for the server.
             cleo.send("QUITR");

@@ -131,7 +131,7 @@ cases! {
         loop {
             // Any line is a sign of life: once kicked off, she is not asked any more.
             let anything = Wanted::new("a vote request, or \"CONSM$Game over:\"", |_| true);
-            let line = anna.receives_within(2 * phase, anything)?;
+            let line = s.insist_on_game_over(&anna, anna.receives_within(2 * phase, anything)?)?;
             if game_over().matches(&line) {
                 break;
             }

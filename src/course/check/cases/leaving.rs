@@ -2,6 +2,10 @@
 
 use super::prelude::*;
 
+/// A write fails only until the server has removed the client, so a case needs many tries.
+const ROUNDS: usize = 8;
+const CRASHES_PER_ROUND: usize = 10;
+
 cases! {
     /// A client that quits is removed. Everyone else gets a CONSM, and its name is free.
     "1.21" quit_removes_the_client(s) {
@@ -31,7 +35,31 @@ cases! {
             cleo.send(format!("CHATA${text}"));
             dora.receives(cleo.saying(text)).or_blame(causes::WRITES_TO_THE_DEAD)?;
         }
+        for _ in 0..ROUNDS {
+            s.start_over();
+            chat_outlives_crashes(s)?;
+        }
     }
+}
+
+/// Anna chats while the guests crash, so that the server writes to some that it has not removed.
+fn chat_outlives_crashes(s: &Scene) -> Outcome {
+    let guests = s.crowd(CRASHES_PER_ROUND)?;
+    for guest in &guests {
+        s.target.set_up("log in", || guest.asks_for_name("LOGIN", &guest.name))?;
+    }
+    // Ben logs in last, so that a loop which stops at a failed write does not reach him.
+    let [anna, ben] = s.players()?;
+    s.forget_transcript();
+    let text = |guest: &Client| format!("Are you there, {}?", guest.label());
+    for guest in &guests {
+        guest.crash();
+        anna.send(format!("CHATA${}", text(guest)));
+    }
+    for guest in &guests {
+        ben.receives(anna.saying(&text(guest))).or_blame(causes::WRITES_TO_THE_DEAD)?;
+    }
+    anna.is_still_served().or_blame(causes::WRITES_TO_THE_DEAD)
 }
 
 /// `cause` is the mistake of a server that has not noticed at all.

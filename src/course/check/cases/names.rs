@@ -89,10 +89,11 @@ cases! {
             ensure(is_unique, "two different names", format!("{} twice", anna.name))
         })?;
         let mut crowd = Vec::new();
-        for round in 0..LOGIN_ROUNDS {
+        // Each round has its own name, since a server may refuse one that logs in again and again.
+        for round in ('a'..='z').take(LOGIN_ROUNDS) {
             s.start_over();
-            crowd = s.crowd(if round == 0 { 20 } else { 8 })?;
-            get_different_names(s, &crowd, &format!("LOGIN${}", s.unique("Zita")))?;
+            crowd = s.crowd(if round == 'a' { 20 } else { 8 })?;
+            get_different_names(s, &crowd, &format!("LOGIN${}{round}", s.unique("Zita")))?;
         }
         for round in 0..RENAME_ROUNDS {
             get_different_names(s, &crowd, &format!("NAMEC${}{round}", s.unique("Zita")))?;

@@ -3,15 +3,15 @@
 use std::cell::Cell;
 use std::time::Duration;
 
-use super::wanted::{Wanted, any, game_over, vote_request};
-use super::{Client, Line, Outcome, Problem, Scene, ensure};
+use super::wanted::{Wanted, any, game_over, nearly_game_over, vote_request};
+use super::{Blame, Client, Line, Outcome, Problem, Scene, VoteRequest, ensure};
+use crate::course::check::causes::MISWORDED_END;
 
 pub const SEATS: usize = 6;
 /// A server may count down before its first night.
 const COUNTDOWN: Duration = Duration::from_secs(10);
 /// A phase that goes on for this long after the votes may be waiting for READY.
 const READY_DELAY: Duration = Duration::from_secs(1);
-const MARKS: [&str; 3] = ["(ghost)", "(original ghost)", "(kicked off)"];
 
 /// A running game, and who sits where in it.
 pub struct SeatedGame<'a> {
@@ -27,15 +27,6 @@ pub struct SeatedGame<'a> {
     pub first_request: VoteRequest,
     /// In the phase that is running.
     has_voted: Cell<bool>,
-}
-
-/// A GVOTR or an HVOTR, taken apart.
-pub struct VoteRequest {
-    pub line: Line,
-    pub position: usize,
-    pub names: Vec<String>,
-    /// Empty where a name has none.
-    pub marks: Vec<&'static str>,
 }
 
 impl Scene {
@@ -56,6 +47,7 @@ impl Scene {
         let patience = COUNTDOWN.min(self.target.timeouts.phase) + self.target.timeouts.answer;
         let (ghost, line) = self.first_of(players, patience, &any("GVOTR"), expected)?;
         let first_request = VoteRequest::parse(ghost, line)?;
+        players.iter().try_for_each(|player| first_request.marks_properly(player))?;
 
         let VoteRequest { line, names, position: ghost, .. } = &first_request;
         let is_seated = |player: &Client| names.contains(&player.name);
@@ -74,6 +66,18 @@ impl Scene {
             first_request,
             has_voted: Cell::default(),
         })
+    }
+
+    /// Returns `line`, unless it tells of the end in the wrong words. Then the right ones must
+    /// follow as soon as any answer would, since there is no phase left to wait for.
+    pub fn insist_on_game_over(&self, player: &Client, line: Line) -> Outcome<Line> {
+        if !nearly_game_over().matches(&line) {
+            return Ok(line);
+        }
+        player
+            .receives_within(self.target.timeouts.answer, game_over())
+            .map_err(|problem| Problem::new(problem.expected, line.to_string()))
+            .or_blame(MISWORDED_END)
     }
 
     /// The first such line that any of the players receives.
@@ -125,6 +129,9 @@ impl SeatedGame<'_> {
                 requests.push(VoteRequest::parse(voter, line)?);
             }
         }
+        for request in &requests {
+            self.seats.iter().try_for_each(|player| request.marks_properly(player))?;
+        }
         self.asks_nobody_else(code, seats, reason)?;
         Ok(requests)
     }
@@ -143,7 +150,10 @@ impl SeatedGame<'_> {
     /// Waits for the end, which all six are told. Returns the announcement.
     pub fn ends(&self, reason: &str) -> Outcome<Line> {
         let expected = format!("all six receive {}", game_over().because(reason).description);
-        let (first, line) = self.next_phase(any("GVOTR"), &expected)?;
+        let (first, line) = self.next_phase(any("GVOTR"), &expected).or_diagnose(|| {
+            // If another game can start, this one has ended, in words that we do not know.
+            self.scene.start(&self.players).ok().map(|_| MISWORDED_END)
+        })?;
         ensure(game_over().matches(&line), expected, format!("for {}: {line}", first.label()))?;
         for player in self.seats.iter().filter(|player| player.label() != first.label()) {
             player.receives(game_over().because(reason))?;
@@ -153,8 +163,14 @@ impl SeatedGame<'_> {
 
     /// The first such request to any player, or else the end of the game.
     pub fn next_phase(&self, request: Wanted, expected: &str) -> Outcome<(&Client, Line)> {
-        let (target, wanted) = (&self.scene.target, request.or(game_over()));
-        let wait = |patience| self.scene.first_of(&self.seats, patience, &wanted, expected);
+        let wanted = request.or(game_over()).or(nearly_game_over());
+        let (player, line) = self.first_after_the_votes(&wanted, expected)?;
+        Ok((player, self.scene.insist_on_game_over(player, line)?))
+    }
+
+    fn first_after_the_votes(&self, wanted: &Wanted, expected: &str) -> Outcome<(&Client, Line)> {
+        let target = &self.scene.target;
+        let wait = |patience| self.scene.first_of(&self.seats, patience, wanted, expected);
         if self.has_voted.take() && !target.is_staged {
             if let Ok(found) = wait(READY_DELAY.min(target.timeouts.phase)) {
                 return Ok(found);
@@ -165,36 +181,4 @@ impl SeatedGame<'_> {
         }
         wait(target.timeouts.phase)
     }
-}
-
-impl VoteRequest {
-    pub fn parse(player: &Client, line: Line) -> Outcome<VoteRequest> {
-        let wrong = |what: &str| {
-            let expected =
-                format!("{} receives \"{}$position$train\"", player.label(), line.code());
-            Problem::new(format!("{expected}, where {what}"), line.to_string())
-        };
-        let fields = line.fields().split_once('$').and_then(|(p, t)| Some((p.parse().ok()?, t)));
-        let (position, train) = fields.ok_or_else(|| wrong("the position is a number"))?;
-        let form: String = (0..SEATS).map(|seat| format!("| name: {seat} |")).collect();
-        let (names, marks) =
-            passengers(train).ok_or_else(|| wrong(&format!("the train is \"{form}\"")))?;
-        if names.get(position) != Some(&player.name) {
-            let (name, marks) = (&player.name, MARKS.join(" "));
-            let seat = format!("the position is the seat of {name} in the train");
-            return Err(wrong(&format!("{seat}, and the only marks are {marks}")));
-        }
-        Ok(VoteRequest { line, position, names, marks })
-    }
-}
-
-/// The names in a train, and their marks.
-pub fn passengers(mut train: &str) -> Option<(Vec<String>, Vec<&'static str>)> {
-    let passenger = |seat| {
-        let (name, rest) = train.strip_prefix("| ")?.split_once(&format!(": {seat} |"))?;
-        train = rest;
-        let mark = MARKS.into_iter().find(|mark| name.ends_with(mark)).unwrap_or_default();
-        Some((name.strip_suffix(mark)?.to_string(), mark))
-    };
-    (0..SEATS).map(passenger).collect::<Option<_>>().filter(|_| train.is_empty())
 }

@@ -12,6 +12,7 @@ mod problem;
 mod setup;
 mod target;
 mod traffic;
+mod vote_request;
 mod waiting;
 pub mod wanted;
 mod writer;
@@ -26,11 +27,12 @@ use rand::seq::IndexedRandom;
 use crate::course::transcript::Transcript;
 pub use client::Client;
 use connection::Connection;
-pub use game::{SEATS, SeatedGame, VoteRequest};
+pub use game::{SEATS, SeatedGame};
 pub use line::Line;
 pub use problem::{Blame, Outcome, Problem, ensure};
 pub use target::{Target, Timeouts};
 use traffic::Traffic;
+pub use vote_request::VoteRequest;
 
 /// How long the clients of one case wait in all to be let go, if the server may never do that.
 const SHORT_GOODBYE: Duration = Duration::from_millis(500);
@@ -142,7 +144,7 @@ impl Drop for Scene {
 }
 
 /// Consonants only: any server takes them in a name, and they are no word and no lobby's id.
-fn random_word() -> String {
+pub fn random_word() -> String {
     let letters = b"bcdfghjklmnpqrstvwxz".sample(&mut rand::rng(), 5).map(|&byte| char::from(byte));
     letters.enumerate().map(|(n, c)| if n == 0 { c.to_ascii_uppercase() } else { c }).collect()
 }

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::wanted::{Wanted, any, holding, is_news};
 use super::{Blame, Client, Line, Outcome, Problem, Scene, random_word};
-use crate::course::check::causes::RENAMED_UNASKED;
+use crate::course::check::causes::{ID_IS_NOT_LAST, RENAMED_UNASKED};
 
 const CAST: [&str; 7] = ["Anna", "Ben", "Cleo", "Dora", "Emil", "Finn", "Gita"];
 
@@ -62,6 +62,7 @@ impl Scene {
             let ids: Vec<u64> = answers.iter().filter_map(id_in).collect();
             if tries_left == 0 || ids.iter().all(|&id| id == ids[0]) {
                 witness.inspect(Client::quit);
+                self.id_is_last(creator, request, &answers[0])?;
                 return Ok(ids[0]);
             }
             tries_left -= 1;
@@ -71,6 +72,33 @@ impl Scene {
             ready.starts_afresh(creator)?;
             witness = Some(ready);
         }
+    }
+
+    /// If the announcement has several numbers, a guest tries which of them leads to the creator.
+    /// If none does, JOINL is at fault, and that is for its own cases to report.
+    fn id_is_last(&self, creator: &Client, request: &str, announcement: &Line) -> Outcome {
+        let numbers: Vec<u64> = announcement.numbers().collect();
+        let Some((&last, others @ [_, ..])) = numbers.split_last() else { return Ok(()) };
+        let is_unnamed = request == "CRTLB";
+        if is_unnamed && self.target.observed.lock().puts_the_id_last {
+            return Ok(());
+        }
+        let guest = self.log_in("Guest")?;
+        let leads_there = |number: u64| {
+            guest.send(format!("JOINL${number}"));
+            let chat = guest.chats_in_lobby();
+            guest.send("LEAVL");
+            creator.catches_up_with(&guest).is_ok() && creator.take(&chat).is_some()
+        };
+        if leads_there(last) {
+            // In "lobby 6 (1/6)" the last number is right only by chance.
+            self.target.observed.lock().puts_the_id_last |= is_unnamed && !others.contains(&last);
+        } else if let Some(id) = others.iter().find(|&&number| leads_there(number)) {
+            let expected = format!("the last number is {id}, since JOINL${id} joins that lobby");
+            return Err(Problem::new(expected, announcement.to_string())).or_blame(ID_IS_NOT_LAST);
+        }
+        guest.quit();
+        Ok(())
     }
 
     fn log_in(&self, label: &str) -> Outcome<Client> {

@@ -45,6 +45,8 @@ pub struct Observed {
     pub grants_names: bool,
     pub closes_after_quit: bool,
     pub serves_one_at_a_time: bool,
+    /// The last of several numbers in the answer to a bare CRTLB was the id.
+    pub puts_the_id_last: bool,
     /// It ignores the port that we gave it, and so needs the same one at each start.
     pub has_fixed_port: bool,
 }

@@ -73,6 +73,20 @@ pub fn game_over() -> Wanted {
     starting("CONSM$Game over:")
 }
 
+/// Such as "Game Over!" or "Humans win. The game is over." Those words must stand alone between
+/// punctuation, so that a rule such as "The game is over when ..." is not taken for the end.
+pub fn nearly_game_over() -> Wanted {
+    let says_so = |part: &str| {
+        let letters = part.to_lowercase().replace(' ', "");
+        ["gameover", "gameisover", "thegameisover"].contains(&letters.as_str())
+    };
+    Wanted::new("the end of the game in other words", move |line| {
+        let text = if line.code() == "CONSM" { line.fields() } else { &line.text };
+        let mut parts = text.split(|c: char| c != ' ' && !c.is_alphanumeric());
+        line.code() != "CHATM" && !game_over().matches(line) && parts.any(says_so)
+    })
+}
+
 /// Logins are announced at any time, and never answer anything else.
 pub(super) fn is_news(line: &Line) -> bool {
     line.code() == "CONSM" && !line.text.ends_with(" has joined the Server")
