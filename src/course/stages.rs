@@ -103,7 +103,14 @@ impl Course {
     /// What `night-train stages STAGE` prints.
     pub fn lesson(&self, stage: &Stage) -> String {
         let check = format!("{} --stage {} --run COMMAND", self.check_command, stage.key());
-        format!("{}: {}\n\n{}\nCheck   {check}\n", stage.title(), stage.teaches, stage.lesson)
+        let mut text = format!("{}: {}\n\n", stage.title(), stage.teaches);
+        for line in stage.lesson.lines() {
+            text += &format!("{line}\n");
+            if line.starts_with("Ours ") {
+                text += "        (in the night-train source code, which is separate from this program)\n";
+            }
+        }
+        text + &format!("Check   {check}\n")
     }
 }
 

@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashSet};
 use std::sync::{Arc, Mutex};
 use std::{fs, thread};
 
-use crate::proxy::{Mock, relay_lines};
+use crate::proxy::{Change, Mock, proxy, relay_lines};
 use crate::run::{Run, check, list, with_short_timeout};
 use crate::support::{self, Server, binary};
 
@@ -109,6 +109,24 @@ fn a_staged_run_stops_after_the_stage_that_fails_and_fits_on_a_screen() {
 }
 
 #[test]
+fn a_staged_run_shows_or_counts_every_case_that_has_not_passed() {
+    let server = support::start(&[]);
+    let change = Change::Lines(|line, _| {
+        Some(if line.contains("ID:") { format!("{line} (1/600)") } else { line.into() })
+    });
+    let run = check(proxy(server.text_address(), change).address, &["--stage", "8"]);
+    run.shows(1, &["Cause      The lobby's id is not the last number"]);
+    assert_eq!(run.cases("FAIL"), ["create_is_announced", "create_with_a_name"], "{}", run.text);
+
+    let later = list(&["--stage", "8"]).len() - list(&["--stage", "7"]).len();
+    let end = format!(" skipped ({later} of them in later stages)");
+    let totals = run.text.lines().find_map(|line| line.strip_suffix(&end)).expect(&run.text);
+    let skipped: usize = totals.rsplit(' ').next().unwrap().parse().unwrap();
+    let more = skipped - later - run.cases("skip").len();
+    run.shows(1, &[&format!("... and {more} more: 0 failed, {more} skipped\n"), ", 2 failed, "]);
+}
+
+#[test]
 fn the_stages_hold_the_required_cases_and_the_extras_hold_the_rest() {
     let required: Vec<_> = list(&[]).into_iter().filter(|case| case[1] == "required").collect();
     assert_eq!(list(&["--stage", "10"]), required);
@@ -143,10 +161,10 @@ fn each_lesson_fits_on_a_screen_names_its_codes_and_points_to_functions_that_exi
     for (name, codes) in STAGES.into_iter().chain(EXTRAS.map(|extra| (extra, ""))) {
         overview.shows(0, &[name]);
         let run = lesson(name);
-        run.shows(0, &["\nGoal ", "\nTry ", "\nTrap ", "\nOurs "]);
+        run.shows(0, &["\nGoal ", "\nTry ", "\nTrap ", "\nOurs ", "night-train source code"]);
         run.shows(0, &Vec::from_iter(codes.split_whitespace()));
         let is_narrow = run.text.lines().all(|line| line.chars().count() <= 100);
-        assert!(is_narrow && run.text.lines().count() <= 40, "{name} is too large");
+        assert!(is_narrow && run.text.lines().count() <= 32, "{name} is too large");
 
         let pointers = run.text.lines().find_map(|line| line.strip_prefix("Ours ")).unwrap();
         for pointer in pointers.trim().split(", ") {

@@ -13,6 +13,8 @@ use crate::message::sanitize::cut;
 /// With `--stage` the whole output should fit on a screen, so these limit it.
 const SHORT_TRANSCRIPT: usize = 10;
 const FAILURES_PER_STAGE: usize = 4;
+/// Skipped cases say less, so they leave the last of those places to cases that have failed.
+const SKIPS_PER_STAGE: usize = 2;
 /// Where a failure gets one line, this much of its reason is shown.
 const REASON_BYTES: usize = 70;
 
@@ -22,13 +24,15 @@ pub struct Terminal {
     /// Report files must be whole even if nobody reads stdout any more, as after `| head`.
     must_finish: bool,
     error: Option<io::Error>,
+    /// With `--stage`: the status of each problem that the current stage has shown.
+    shown: Vec<Status>,
 }
 
 impl Terminal {
     pub fn new(must_finish: bool) -> Terminal {
         let progress = Progress::start();
         progress.set("waiting for the program".into());
-        Terminal { progress, must_finish, error: None }
+        Terminal { progress, must_finish, error: None, shown: Vec::new() }
     }
 
     pub fn begin(&mut self, results: &Results, note: Option<String>) {
@@ -56,10 +60,14 @@ impl Terminal {
         let [passed, failed, warned, skipped] =
             [Status::Passed, Status::Failed, Status::Warned, Status::Skipped]
                 .map(|status| with(status).count());
-        self.print(&format!(
-            "\n{passed} passed, {failed} failed, {warned} warned, {skipped} skipped"
-        ));
         let plan = results.plan;
+        let later = match with(Status::Skipped).filter(|r| is_blocked(results, r)).count() {
+            0 => String::new(),
+            count => format!(" ({count} of them in later stages)"),
+        };
+        self.print(&format!(
+            "\n{passed} passed, {failed} failed, {warned} warned, {skipped} skipped{later}"
+        ));
         let verb = if results.first_problem().is_some() { "does not pass" } else { "passes" };
         self.print(&format!("The {} {verb}.", plan.course.subject));
         if warned > 0 && results.first_problem().is_none() {
@@ -97,23 +105,32 @@ impl Terminal {
         }
     }
 
-    /// A row for each stage, the first problem in full, and a row for each of the next few.
+    /// A row for each stage, its first problem in full, a row for each of the next few, and the
+    /// number of the rest.
     fn show_briefly(&mut self, results: &Results, index: usize) {
         let result = &results.cases[index];
         let stage: &Stage = result.case.stage;
-        let is_bad = |other: &&CaseResult| other.case.stage == stage && other.failure().is_some();
-        if result.failure().is_some() {
-            match results.cases[..index].iter().filter(is_bad).count() {
-                0 => self.print_in_full(results, result, SHORT_TRANSCRIPT),
-                1..FAILURES_PER_STAGE => self.print(&row(result)),
-                _ => {}
-            }
+        if is_blocked(results, result) {
+            return;
         }
-        let is_last = results.cases.get(index + 1).is_none_or(|next| next.case.stage != stage);
-        let is_blocked = results.first_problem().is_some_and(|p| stage.builds_on(p.case.stage));
-        if is_last && !is_blocked {
-            if result.is_problem() && !results.cases.iter().any(|other| is_bad(&other)) {
+        let is_skipped = result.status() == Status::Skipped;
+        let places = if is_skipped { SKIPS_PER_STAGE } else { FAILURES_PER_STAGE };
+        if result.is_problem() && self.shown.len() < places {
+            if self.shown.is_empty() && result.failure().is_some() {
+                self.print_in_full(results, result, SHORT_TRANSCRIPT);
+            } else {
                 self.print(&row(result));
+            }
+            self.shown.push(result.status());
+        }
+        if results.cases.get(index + 1).is_none_or(|next| next.case.stage != stage) {
+            let shown = std::mem::take(&mut self.shown);
+            let [failed, skipped] = [Status::Failed, Status::Skipped].map(|status| {
+                let all = results.of(stage).filter(|r| r.counts && r.status() == status).count();
+                all - shown.iter().filter(|&&other| other == status).count()
+            });
+            if let more @ 1.. = failed + skipped {
+                self.print(&format!("... and {more} more: {failed} failed, {skipped} skipped"));
             }
             self.print(&words::stage_summary(results, stage));
         }
@@ -141,6 +158,12 @@ impl Terminal {
             self.error = Some(error);
         }
     }
+}
+
+/// Whether `--stage` has left this case out, because an earlier stage has not passed.
+fn is_blocked(results: &Results, result: &CaseResult) -> bool {
+    let builds_on = |problem: &CaseResult| result.case.stage.builds_on(problem.case.stage);
+    results.plan.is_staged && results.first_problem().is_some_and(builds_on)
 }
 
 fn heading(result: &CaseResult) -> String {
