@@ -95,6 +95,8 @@ pub struct Label {
     pub command: Option<String>,
     /// Whether the client waits for an answer, so that the request must not be dropped in silence.
     pub needs_answer: bool,
+    /// Whether the teacher must not learn of the request: a vote, a whisper, or what looks like one.
+    pub is_secret: bool,
     /// The client's name for this one request. If it comes again, it is not carried out again.
     pub reference: Option<String>,
     /// If set, the request is refused unless the client is still in this lobby, or for

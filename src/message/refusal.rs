@@ -42,6 +42,17 @@ impl ErrorCode {
     }
 }
 
+impl Refusal {
+    /// The reason, unless it could tell the teacher what a secret request said.
+    pub fn public_reason(&self, is_secret: bool) -> &str {
+        use ErrorCode::*;
+        if is_secret && !matches!(self.code, TooFast | NotLoggedIn | Muted) {
+            return "The reason is hidden, because it could tell a vote, a whisper or a token.";
+        }
+        &self.reason
+    }
+}
+
 impl From<Refusal> for super::Event {
     fn from(refusal: Refusal) -> Self {
         super::Event::Refused { refusal, label: Default::default() }

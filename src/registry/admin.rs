@@ -64,7 +64,7 @@ impl Registry {
         new_name: Option<&str>,
     ) -> Result<(), Refusal> {
         let (lobby, client) = (&self.lobbies[&id], &self.clients[&client]);
-        let name_key = names::key(new_name.unwrap_or(&client.name));
+        let name_key = names::key(&new_name.and_then(names::clean).unwrap_or(client.name.clone()));
         let mut removed = lobby.removed.iter().filter(|removed| removed.until > self.now);
         let reason = if removed.any(|it| it.player == client.player || it.name_key == name_key) {
             format!("You were removed from lobby {id}, for {MINUTES_OUTSIDE} minutes.")

@@ -187,7 +187,7 @@ impl Registry {
 
     /// Sends the answer to a message, and notes it for a retry and for the teacher's page.
     pub fn answer(&mut self, id: ClientId, answer: Answer, label: Label) {
-        self.note_message(id, answer.as_ref().err());
+        self.note_message(id, answer.as_ref().err(), label.is_secret);
         if let Some(reference) = &label.reference {
             self.confirm(id, reference, answer.as_ref().err());
         }

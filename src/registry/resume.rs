@@ -35,6 +35,16 @@ impl Registry {
             .map(|client| client.name.clone())
     }
 
+    /// How many have a socket that is probably dead, and may come back on another.
+    pub fn count_likely_resumes(&self) -> usize {
+        let may_resume = |client: &&Client| client.token.is_some() && !client.is_held();
+        self.clients
+            .values()
+            .filter(may_resume)
+            .filter(|client| !client.liveness.is_connected)
+            .count()
+    }
+
     fn plays_with_others(&self, id: ClientId, client: &Client) -> bool {
         let game = client.lobby.and_then(|lobby| self.lobbies[&lobby].running_game());
         game.is_some_and(|game| game.seat_of(id).is_some() && game.player_count() > 1)

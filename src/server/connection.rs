@@ -5,7 +5,7 @@ use std::net::TcpStream;
 use std::sync::Arc;
 
 use super::after_unlock::AfterUnlock;
-use super::follow::Recording;
+use super::follow::{Recording, may_be_secret};
 use super::outbox::Outbox;
 use super::ports::canonical;
 use super::protocol::{Message, Protocol};
@@ -58,7 +58,8 @@ impl Connection {
     }
 
     /// Shows a message to whoever is looking: the trace, and the teacher.
-    pub fn note_received(&mut self, message: &Message, unsent: &mut AfterUnlock) {
+    pub fn note_received(&mut self, message: &mut Message, unsent: &mut AfterUnlock) {
+        message.label.is_secret = may_be_secret(message);
         self.trace(Direction::In, &message.bytes, unsent);
         if let Some(recording) = &mut self.recording {
             recording.add_received(self.protocol.as_ref(), message);

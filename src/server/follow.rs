@@ -8,24 +8,45 @@ use super::protocol::{Meaning, Message, Protocol};
 use super::trace::Direction;
 use crate::message::sanitize::cut;
 use crate::message::teacher::FollowedMessage;
-use crate::message::{ErrorCode, Event, Request, Scope, Topic};
+use crate::message::{Event, Request, Scope, Topic};
 
 const KEPT_MESSAGES: usize = 100;
 const SHOWN_BYTES: usize = 500;
 /// The teacher's page asks every second. When it stops, so does the recording.
 const TIME_AFTER_LAST_LOOK: Duration = Duration::from_secs(5);
 
-const WHISPER: &str = "(a whisper, hidden)";
-const PRIVATE: &str = "(hidden, because it may hold a secret)";
+const HIDDEN: &str = "(hidden, because it may hold a whisper or another secret)";
 
+/// A mistyped whisper, vote or token is as secret as a correct one.
+pub fn may_be_secret(message: &Message) -> bool {
+    use Request::*;
+    match &message.meaning {
+        Meaning::Request(request) => {
+            matches!(request, Vote { .. } | Ready | Whisper { .. } | WhisperToPlayer { .. })
+        }
+        _ => {
+            // Without the zeros, UTF-16 reads like any other text.
+            let text = String::from_utf8_lossy(&message.bytes).to_lowercase().replace('\0', "");
+            ["whis", "vot", "sume", "token", "teach"].iter().any(|word| text.contains(word))
+        }
+    }
+}
+
+/// The latest messages of one connection, in both directions.
 pub struct Recording {
     messages: VecDeque<FollowedMessage>,
     last_look: Instant,
+    /// Whether the last message from the client was a vote or `Ready`.
+    is_answering_a_move: bool,
 }
 
 impl Recording {
     pub fn new() -> Recording {
-        Recording { messages: VecDeque::new(), last_look: Instant::now() }
+        Recording {
+            messages: VecDeque::new(),
+            last_look: Instant::now(),
+            is_answering_a_move: false,
+        }
     }
 
     pub fn look(&mut self) -> Vec<FollowedMessage> {
@@ -34,36 +55,27 @@ impl Recording {
     }
 
     pub fn add_received(&mut self, protocol: &dyn Protocol, message: &Message) {
-        // A mistyped whisper or vote is as secret as a correct one.
-        let text = String::from_utf8_lossy(&message.bytes).to_lowercase();
-        let may_be_secret = ["whis", "vot", "teach"].iter().any(|word| text.contains(word));
-        let lines = match &message.meaning {
-            // Even the moment of a vote can tell a role, so nothing stands in its place.
-            Meaning::Request(Request::Vote { .. } | Request::Ready) => return,
-            Meaning::Request(Request::Whisper { .. } | Request::WhisperToPlayer { .. }) => {
-                vec![WHISPER.into()]
-            }
-            Meaning::Request(Request::Teach(_)) => vec![PRIVATE.into()],
-            Meaning::Invalid(_) | Meaning::Ignored | Meaning::Close(_) if may_be_secret => {
-                vec![PRIVATE.into()]
-            }
-            _ => protocol.describe(Direction::In, &message.bytes),
-        };
-        self.add("in", lines);
+        // Even the moment of a vote can tell a role, so nothing stands in its place.
+        self.is_answering_a_move =
+            matches!(message.meaning, Meaning::Request(Request::Vote { .. } | Request::Ready));
+        match message.label.is_secret {
+            _ if self.is_answering_a_move => {}
+            true => self.add("in", vec![HIDDEN.into()]),
+            false => self.add("in", protocol.describe(Direction::In, &message.bytes)),
+        }
     }
 
     pub fn add_sent(&mut self, protocol: &dyn Protocol, event: &Event, bytes: &[u8]) {
         let lines = match event {
             _ if bytes.is_empty() => return,
-            Event::Game(_) | Event::Prompt(_) | Event::Confirmed(_) => return,
+            Event::Done | Event::Confirmed(_) if self.is_answering_a_move => return,
+            Event::Game(_) | Event::Prompt(_) => return,
             Event::Notice(notice) if notice.topic == Topic::Game => return,
-            Event::Refused { refusal, .. } if refusal.code == ErrorCode::BadVote => {
-                vec!["(a vote was refused)".into()]
+            Event::Refused { refusal, label } if label.is_secret => {
+                vec![format!("(refused: {})", refusal.public_reason(true))]
             }
-            Event::Chat(chat) if matches!(chat.scope, Scope::Whisper { .. }) => {
-                vec![WHISPER.into()]
-            }
-            Event::Messages { .. } | Event::Report(_) => vec![PRIVATE.into()],
+            Event::Chat(chat) if matches!(chat.scope, Scope::Whisper { .. }) => vec![HIDDEN.into()],
+            Event::Messages { .. } | Event::Report(_) => vec![HIDDEN.into()],
             _ => protocol.describe(Direction::Out, bytes),
         };
         self.add("out", lines);

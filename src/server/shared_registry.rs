@@ -25,7 +25,7 @@ use super::outbox::Outbox;
 use super::protocol::{Meaning, Message, Protocol};
 use super::settings::Settings;
 use crate::game::Record;
-use crate::message::{Event, Refusal};
+use crate::message::Event;
 use crate::registry::{ClientId, Effect, Registry};
 
 /// The one mutex that all threads share, with the registry inside. Only this file locks it.
@@ -70,11 +70,11 @@ impl SharedRegistry {
     }
 
     /// Carries out one message from a client. The caller must flush `unsent` later.
-    pub fn handle(&self, client: ClientId, message: Message, unsent: &mut AfterUnlock) {
+    pub fn handle(&self, client: ClientId, mut message: Message, unsent: &mut AfterUnlock) {
         let mut state = self.lock();
         // Messages can still be on their way when a connection has been closed.
         let Some(connection) = state.connections.get_mut(&client) else { return };
-        connection.note_received(&message, unsent);
+        connection.note_received(&mut message, unsent);
         match message.meaning {
             Meaning::Request(request) => state.registry.handle(client, request, message.label),
             Meaning::Invalid(refusal) => state.registry.answer(client, Err(refusal), message.label),
@@ -133,10 +133,8 @@ impl SharedRegistry {
         Ok((client, outbox))
     }
 
-    /// Refuses if those who have logged in take all places.
-    pub fn check_room(&self) -> Result<(), Refusal> {
-        let connections = self.lock().connections.len();
-        self.update(|registry| self.capacity.check(registry, connections))
+    pub fn connection_count(&self) -> usize {
+        self.lock().connections.len()
     }
 
     /// Tells the registry that a client's socket is gone.

@@ -37,7 +37,7 @@ fn one_client_keeps_its_whole_burst() {
 }
 
 #[test]
-fn a_loop_of_renames_or_logins_is_refused_and_named_and_a_neighbour_is_not() {
+fn a_loop_of_renames_or_logins_is_slowed_and_named_and_a_neighbour_is_not() {
     let mut server = Process::server(&[]);
     let mut fidget = Text::login(&server, "Fidget");
     let lines = fidget.ask(&"NAMEC$Fidget\n".repeat(200));
@@ -45,16 +45,32 @@ fn a_loop_of_renames_or_logins_is_refused_and_named_and_a_neighbour_is_not() {
     assert!(lines.last().unwrap().contains("Wait 2 seconds"));
     server.stderr.expect_part("Slowed Fidget from 127.0.0.1");
 
-    let token = Text::login(&server, "Restless").token();
     let visit = |_| {
         let mut visitor = Text::connect(&server);
         visitor.send("LOGIN$Restless\nQUITR");
         visitor.until_closed().concat()
     };
-    assert!((0..500).map(visit).any(|told| told.contains("you keep logging in and leaving")));
+    assert!((0..500).map(visit).any(|told| told.contains("logs in and leaves in a loop")));
     server.stderr.expect_part("Slowed the login of \"Restless\"");
-    Text::login(&server, "Anna");
-    assert_eq!(Text::connect(&server).ask(&format!("RSUME${token}"))[0], "CHNAM$Restless");
+    assert_eq!(Text::connect(&server).ask("LOGIN$Anna")[0], "CHNAM$Anna");
+    Text::login(&server, "Restless");
+}
+
+#[test]
+fn boards_make_room_too_and_a_full_server_lets_a_player_with_a_dead_socket_resume() {
+    let server = Process::server(&["--max-clients", "2", "--ping-seconds", "0.1"]);
+    let mut anna = Text::login(&server, "Anna");
+    let mut board = Web::connect(&server);
+    board.ask("followLobby", json!({"id": anna.create_lobby()}), "chats");
+    let mut ben = Text::login(&server, "Ben");
+    ben.join(1);
+    let token = ben.token();
+    ben.answer_pings(false);
+    anna.expect("CONSM$Ben has lost connection");
+
+    let mut back = Text::connect(&server);
+    assert!(back.refused("LOGIN$Cleo").contains("The server is full"));
+    assert_eq!(back.ask(&format!("RSUME${token}"))[0], "CHNAM$Ben");
 }
 
 #[test]

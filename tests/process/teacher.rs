@@ -118,6 +118,8 @@ fn piped_commands_take_a_number_that_a_rename_and_a_resume_keep() {
         "{line}"
     );
 
+    type_in(&mut server, "kick 1");
+    server.stdout.expect_part("Write #1 for that number, or #2 for the player with that name.");
     type_in(&mut server, "mute 2");
     eve.expect_part("The teacher has muted you");
     anna.drain();
@@ -193,10 +195,18 @@ fn the_report_says_who_is_stuck_and_following_shows_no_secret() {
     assert!(stuck["problem"].as_str().unwrap().contains("upper case"));
 
     let token = anna.token();
-    anna.ask("CRTLB\nSTGAM\nCVOTE$2$2\nCVOTE$2$4\ncvote$2$4\nWHISP$Anna$psst\nwhisp$Anna$psst\nCHATL$hello\nREADY");
-    let report = teach(&mut page, json!({"follow": 1})).to_string();
+    anna.ask("CRTLB\nSTGAM\nCVOTE$2$2\nCVOTE$2$4\ncvote$2$4\nWHISP$Anna$psst\nwhisp$Anna$psst\n\0WHISP$Anna$psst\nCVOTE$2$psst\nCHATL$hello\nREADY");
+    anna.ask(&format!("\0RSUME${token}"));
+    let count = teach(&mut page, json!({}))["connections"][0]["messages"].take();
+    anna.send("CVOTE$2$5");
+    anna.expect_part("in seat 5");
+    let report = teach(&mut page, json!({"follow": 1}));
+    assert_eq!(report["connections"][0]["messages"], count);
+    let report = report.to_string();
     assert!(report.contains("CHATL$hello") && report.contains("CHATM$Anna: hello"), "{report}");
-    for secret in ["ghost", "Ghost", "GVOTR", "$2$4", "seat 4", "psst", "vote to cast", &token] {
+    for secret in
+        ["ghost", "Ghost", "GVOTR", "$2$4", "seat 4", "psst", "vote to cast", "CVOTE", &token[..16]]
+    {
         assert!(!report.contains(secret), "{secret} in {report}");
     }
 }

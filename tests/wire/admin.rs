@@ -37,7 +37,7 @@ fn a_removed_member_cannot_come_back_by_renaming_or_by_logging_in_again() {
     cleo.expect("", "The admin has removed you from lobby 1.");
     drop(cleo);
     anna.expect("CONSM$Cleo has left the server.");
-    assert_eq!(Rooms::connect(&server).request(JOIN_ROOM, &join_payload("cleo", 1)), Err(17));
+    assert_eq!(Rooms::connect(&server).request(JOIN_ROOM, &join_payload("cleo:", 1)), Err(17));
     Text::login(&server, "Dora").join(1);
 }
 

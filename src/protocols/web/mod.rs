@@ -42,7 +42,10 @@ impl Web {
 
     fn upgrade(&self, request: &Request) -> Result<String, Response> {
         let accepted = handshake::accept(request)?;
-        self.registry.check_room().map_err(unavailable)?;
+        let (capacity, connections) = (self.registry.capacity, self.registry.connection_count());
+        self.registry
+            .update(|r| capacity.check_new_connection(r, connections))
+            .map_err(unavailable)?;
         let Some(origin) = origin::forbidden(request, &self.allowed_origins) else {
             return Ok(accepted);
         };

@@ -123,19 +123,25 @@ impl Registry {
         }
     }
 
-    /// By its number, or else by its name. `#3` means the number only.
+    /// By its number or by its name. `#3` means the number only.
     fn find_connection(&self, command: &str, whom: &str) -> Result<ClientId, Refusal> {
-        let by_number = whom.trim_start_matches('#').parse().ok().and_then(|n| self.find_number(n));
-        let is_number = whom.strip_prefix('#').is_some_and(|digits| digits.parse::<u64>().is_ok());
-        by_number.or_else(|| self.names.holder(whom).filter(|_| !is_number)).ok_or_else(|| {
-            ErrorCode::NoSuchPlayer.because(match whom {
-                "" => format!("Say whom, by number or by name. For example: {command} 12"),
-                _ => format!(
-                    "Nobody is called {}. Type who for the names and numbers.",
-                    quoted(whom)
-                ),
-            })
-        })
+        let number = whom.strip_prefix('#').unwrap_or(whom).parse().ok();
+        let by_name =
+            self.names.holder(whom).filter(|_| !(whom.starts_with('#') && number.is_some()));
+        let reason = match (number.and_then(|number| self.find_number(number)), by_name) {
+            (Some(one), Some(other)) if one != other => {
+                let player = self.clients[&other].player;
+                format!(
+                    "Write #{whom} for that number, or #{player} for the player with that name."
+                )
+            }
+            (Some(id), _) | (_, Some(id)) => return Ok(id),
+            _ if whom.is_empty() => {
+                format!("Say whom, by number or by name. For example: {command} 12")
+            }
+            _ => format!("Nobody is called {}. Type who for the names and numbers.", quoted(whom)),
+        };
+        Err(ErrorCode::NoSuchPlayer.because(reason))
     }
 
     fn called(&self, id: ClientId) -> String {

@@ -4,8 +4,8 @@ use std::collections::HashMap;
 use std::net::{IpAddr, SocketAddr};
 use std::time::{Duration, Instant};
 
+use crate::message::Refusal;
 use crate::message::teacher::{ConnectionInfo, ConnectionState, LastRefusal, Report};
-use crate::message::{ErrorCode, Refusal};
 use crate::registry::clients::Client;
 use crate::registry::{ClientId, Registry};
 
@@ -66,31 +66,35 @@ impl Activity {
     }
 }
 
-/// A connection that has not logged in, and is neither the board nor the teacher's page.
+/// A connection that has not logged in, and is not the teacher's page.
 pub struct Guest {
     pub id: ClientId,
     pub ip: IpAddr,
     pub age: Duration,
     pub has_spoken: bool,
+    /// A page connects as soon as it is open, and then waits for a person to type a name.
+    pub may_be_a_page: bool,
 }
 
 impl Registry {
-    pub(in crate::registry) fn note_message(&mut self, id: ClientId, refusal: Option<&Refusal>) {
+    pub(in crate::registry) fn note_message(
+        &mut self,
+        id: ClientId,
+        refusal: Option<&Refusal>,
+        is_secret: bool,
+    ) {
         self.note_sign_of_life(id);
         let Some(Client { activity, .. }) = self.clients.get_mut(&id) else { return };
+        // A count that rises at night would show who votes.
+        if is_secret && refusal.is_none() {
+            return;
+        }
         activity.count_message(self.now);
         activity.was_last_message_refused = refusal.is_some();
-        if let Some(Refusal { code, reason }) = refusal {
-            // The reason for refusing a vote would tell the voter's role.
-            let reason =
-                if *code == ErrorCode::BadVote { "That vote was not allowed." } else { reason };
+        if let Some(refusal) = refusal {
             activity.refusals += 1;
-            activity.last_refusal = Some((self.now, reason.into()));
+            activity.last_refusal = Some((self.now, refusal.public_reason(is_secret).into()));
         }
-    }
-
-    pub fn is_guest(&self, id: ClientId) -> bool {
-        self.clients.get(&id).is_some_and(is_guest)
     }
 
     pub fn guests(&self) -> impl Iterator<Item = Guest> {
@@ -99,6 +103,7 @@ impl Registry {
             ip: client.activity.address.ip(),
             age: self.now - client.activity.connected_at,
             has_spoken: client.activity.messages > 0,
+            may_be_a_page: self.subscribers.contains(&id),
         })
     }
 
@@ -153,7 +158,6 @@ impl Registry {
     fn problem(&self, id: ClientId, client: &Client) -> Option<String> {
         let Client { activity, liveness, .. } = client;
         let is_overdue = |since: Instant| self.now - since > REACTION_TIME;
-        // A browser connects as soon as the page is open, and then waits for a person to type.
         let may_be_a_page = self.subscribers.contains(&id);
         let should_log_in = is_guest(client) && !may_be_a_page && is_overdue(activity.connected_at);
         let problem = match &activity.last_refusal {
@@ -180,5 +184,5 @@ impl Registry {
 }
 
 fn is_guest(client: &Client) -> bool {
-    !client.is_logged_in() && client.lobby.is_none() && !client.activity.is_teacher
+    !client.is_logged_in() && !client.activity.is_teacher
 }

@@ -40,7 +40,7 @@ impl Capacity {
     }
 
     /// Refuses one more client if the others, who have logged in, take all places.
-    pub fn check(&self, registry: &mut Registry, connections: usize) -> Result<(), Refusal> {
+    pub fn check_login(&self, registry: &mut Registry, connections: usize) -> Result<(), Refusal> {
         if connections >= self.clients
             && connections.saturating_sub(registry.guests().count()) >= self.clients
         {
@@ -50,20 +50,31 @@ impl Capacity {
         Ok(())
     }
 
+    /// The same, but a player whose old socket is dead must be able to get in and resume.
+    pub fn check_new_connection(
+        &self,
+        registry: &mut Registry,
+        connections: usize,
+    ) -> Result<(), Refusal> {
+        let dead = if connections >= self.clients { registry.count_likely_resumes() } else { 0 };
+        self.check_login(registry, connections.saturating_sub(dead))
+    }
+
     /// Before a new connection is added, closes as many guests as are too many.
     pub fn make_room(
         &self,
         registry: &mut Registry,
         mut connections: usize,
     ) -> Result<(), Refusal> {
-        self.check(registry, connections)?;
+        self.check_new_connection(registry, connections)?;
         let overflow = (self.sockets - self.clients) / 4;
         while connections >= self.clients {
             let mut from_address: HashMap<IpAddr, usize> = HashMap::new();
             registry.guests().for_each(|guest| *from_address.entry(guest.ip).or_default() += 1);
             // A program that opens sockets in a loop has the most, and says nothing on them.
-            let worst =
-                registry.guests().max_by_key(|g| (from_address[&g.ip], !g.has_spoken, g.age));
+            let worst = registry
+                .guests()
+                .max_by_key(|g| (from_address[&g.ip], !g.has_spoken, !g.may_be_a_page, g.age));
             let must_go = connections >= self.clients + overflow;
             let Some(guest) = worst.filter(|guest| must_go || guest.age >= TIME_TO_LOG_IN) else {
                 break;

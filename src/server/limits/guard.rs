@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
 
-use super::login_loops::{Treatment, without_digits};
+use super::login_loops::without_digits;
 use super::rate_limit::RateLimit;
 use super::socket_limit::{Permit, SocketLimit};
 use super::throttle::{Budgets, Throttle};
@@ -97,26 +97,29 @@ impl Guard {
         unsent: &mut AfterUnlock,
     ) -> Result<(), Refusal> {
         use Request::*;
-        let may_log_in =
-            matches!(request, Login { .. } | JoinAs { .. } | Resume { .. } | FollowOnBoard { .. });
-        if may_log_in && !self.is_logged_in {
-            self.is_logged_in =
-                !self.registry.update_without_flush(unsent, |r, _| r.is_guest(client));
-            if !self.is_logged_in {
-                self.registry.check_room()?;
-            }
+        if matches!(request, Login { .. } | JoinAs { .. }) && !self.is_logged_in {
+            let (capacity, connections) =
+                (self.registry.capacity, self.registry.connection_count());
+            self.is_logged_in = self.registry.update_without_flush(unsent, |registry, _| {
+                let is_logged_in = registry.name_of(client).is_some();
+                if is_logged_in {
+                    Ok(true)
+                } else {
+                    capacity.check_login(registry, connections).map(|()| false)
+                }
+            })?;
         }
         match request {
             Teach(request) => self.check_key(&request.key, unsent),
             _ if self.throttle.is_none() => Ok(()),
             Login { name, .. } | JoinAs { name, .. } if !self.is_logged_in => {
-                self.login(&names::clean(name).unwrap_or_default(), unsent)
+                self.login(client, &names::clean(name).unwrap_or_default(), unsent)
             }
             Resume { token } => {
                 let name =
                     self.registry.update_without_flush(unsent, |r, _| r.name_of_token(*token));
                 // No name has brackets, so no loop of logins can keep a player from resuming.
-                name.map_or(Ok(()), |name| self.login(&format!("{name} (resume)"), unsent))
+                name.map_or(Ok(()), |name| self.login(client, &format!("{name} (resume)"), unsent))
             }
             Chat { audience: Audience::Lobby, text } => {
                 let lobby =
@@ -129,11 +132,10 @@ impl Guard {
             Login { .. } | Rename { .. } | JoinAs { .. } => {
                 self.throttle().rename().and_then(|()| self.change(unsent))
             }
-            CreateLobby { .. } => self.throttle().new_lobby().and_then(|()| self.change(unsent)),
-            JoinLobby { .. } | ReserveLobby { .. } | WatchLobby { .. } | FollowOnBoard { .. } => {
-                self.change(unsent)
+            CreateLobby { .. } | JoinLobby { .. } | WatchLobby { .. } | FollowOnBoard { .. } => {
+                self.throttle().enter_lobby().and_then(|()| self.change(unsent))
             }
-            StartGame { .. } | Administer(_) => self.change(unsent),
+            ReserveLobby { .. } | StartGame { .. } | Administer(_) => self.change(unsent),
             _ => Ok(()),
         }
     }
@@ -148,24 +150,32 @@ impl Guard {
         Ok(())
     }
 
-    fn login(&mut self, name: &str, unsent: &mut AfterUnlock) -> Result<(), Refusal> {
+    fn login(
+        &mut self,
+        client: ClientId,
+        name: &str,
+        unsent: &mut AfterUnlock,
+    ) -> Result<(), Refusal> {
         let ip = self.peer.ip();
-        let Some(treatment) = self.throttle().login(ip, name) else { return Ok(()) };
+        let Some(delay) = self.throttle().login(ip, name) else { return Ok(()) };
+        let why = "logs in and leaves in a loop";
         self.warned_at = Some(Instant::now());
-        let name = quoted(without_digits(name));
-        self.registry.warn(format!(
-            "Slowed the login of {name}: a program at {ip} logs in and leaves in a loop"
-        ));
-        if let Treatment::Delay(delay) = treatment {
-            wait(delay, unsent);
-            // A loop that does not wait for the answer has gone by now, and nobody need be told.
-            if !self.has_closed() {
-                return Ok(());
+        self.registry.update_without_flush(unsent, |registry, _| {
+            let name = quoted(without_digits(name));
+            registry.warn(format!("Slowed the login of {name}: a program at {ip} {why}"));
+            if delay.is_by_name {
+                registry.tell_player(
+                    client,
+                    format!("Your login waits a second: a program with this name {why}."),
+                );
             }
+        });
+        wait(delay.time, unsent);
+        // A loop that does not wait for the answer has gone by now, and nobody need be told.
+        if self.has_closed() {
+            return Err(ErrorCode::TooFast.because("Too fast: stay connected after you log in."));
         }
-        Err(ErrorCode::TooFast.because(
-            "Too fast: you keep logging in and leaving. Wait 2 seconds, and stay connected.",
-        ))
+        Ok(())
     }
 
     /// An honest client seldom asks again, so a change waits for its turn before it is refused.

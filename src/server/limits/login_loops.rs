@@ -12,12 +12,13 @@ pub const SHORT_VISIT: Duration = Duration::from_secs(5);
 /// Beyond this, the buckets that have filled up again are forgotten.
 const MAX_BUCKETS: usize = 4096;
 
-/// What happens to a login.
+/// What happens to a login that may be part of a loop. It is never refused, because it may also be
+/// an honest neighbour's. That one waits once, and a loop waits each time.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Treatment {
-    Refuse,
-    /// A loop is slowed by this. An honest neighbour only waits once.
-    Delay(Duration),
+pub struct Delay {
+    pub time: Duration,
+    /// Whether its name makes it likely that this very client is the loop.
+    pub is_by_name: bool,
 }
 
 /// A way to tell that visits come from the same program, and how many of them are too many.
@@ -25,24 +26,23 @@ struct Rule {
     same: fn(&str) -> String,
     per_second: f64,
     burst: f64,
-    treatment: Treatment,
+    delay: Delay,
 }
 
-/// Each applies within one address. The less sure a rule is, the milder its treatment.
-const RULES: [Rule; 3] = [
-    Rule { same: str::to_owned, per_second: 0.5, burst: 40.0, treatment: Treatment::Refuse },
+/// Each applies within one address.
+const RULES: [Rule; 2] = [
     Rule {
         same: without_digits,
         per_second: 0.5,
         burst: 60.0,
-        treatment: Treatment::Delay(Duration::from_secs(1)),
+        delay: Delay { time: Duration::from_secs(1), is_by_name: true },
     },
     // Any name. One run of the checker makes some hundred visits, under as many names.
     Rule {
         same: |_| String::new(),
         per_second: 8.0,
         burst: 1500.0,
-        treatment: Treatment::Delay(Duration::from_millis(250)),
+        delay: Delay { time: Duration::from_millis(250), is_by_name: false },
     },
 ];
 
@@ -66,10 +66,10 @@ impl LoginLoops {
         }
     }
 
-    pub fn treatment(&mut self, ip: IpAddr, name: &str, now: Instant) -> Option<Treatment> {
+    pub fn delay(&mut self, ip: IpAddr, name: &str, now: Instant) -> Option<Delay> {
         RULES.iter().enumerate().find_map(|(index, rule)| {
             let bucket = self.0.get_mut(&(index, ip, (rule.same)(name)))?;
-            (bucket.tokens(now) < 1.0).then_some(rule.treatment)
+            (bucket.tokens(now) < 1.0).then_some(rule.delay)
         })
     }
 }
@@ -78,14 +78,14 @@ impl LoginLoops {
 fn a_loop_is_told_from_its_neighbours_by_its_name_and_else_by_its_address() {
     let (here, there) = ([10, 0, 0, 1].into(), [10, 0, 0, 2].into());
     let (mut loops, now) = (LoginLoops::default(), Instant::now());
-    let delay = |millis| Some(Treatment::Delay(Duration::from_millis(millis)));
+    let delay =
+        |millis| Some(Delay { time: Duration::from_millis(millis), is_by_name: millis == 1000 });
     (0..100).for_each(|_| loops.note_short_visit(here, "Bot1", now));
-    assert_eq!(loops.treatment(here, "Bot1", now), Some(Treatment::Refuse));
-    assert_eq!(loops.treatment(here, "Bot2", now), delay(1000));
-    assert_eq!(loops.treatment(here, "Anna", now), None);
+    assert_eq!(loops.delay(here, "Bot2", now), delay(1000));
+    assert_eq!(loops.delay(here, "Anna", now), None);
 
     ('\u{4E00}'..'\u{5E00}').for_each(|c| loops.note_short_visit(here, &c.to_string(), now));
-    assert_eq!(loops.treatment(here, "Anna", now), delay(250));
-    assert_eq!(loops.treatment(there, "Bot1", now), None);
-    assert_eq!(loops.treatment(here, "Bot1", now + SHORT_VISIT), None);
+    assert_eq!(loops.delay(here, "Anna", now), delay(250));
+    assert_eq!(loops.delay(there, "Bot1", now), None);
+    assert_eq!(loops.delay(here, "Bot1", now + SHORT_VISIT), None);
 }

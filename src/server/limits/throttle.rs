@@ -12,15 +12,15 @@ use parking_lot::Mutex;
 
 use super::bucket::TokenBucket;
 use super::fair_share::Usage;
-use super::login_loops::{LoginLoops, SHORT_VISIT, Treatment};
+use super::login_loops::{Delay, LoginLoops, SHORT_VISIT};
 use crate::message::{ErrorCode, LobbyId, Refusal};
 
 /// Bytes a second, and the burst.
 const CHAT: (f64, f64) = (35_000.0, 380_000.0);
 const CHANGES: (f64, f64) = (15_000.0, 250_000.0);
-/// About what a browser is sent for one change to a lobby.
+/// About what a browser is sent for one change to a lobby that it is not in.
 const CHANGE_BYTES: f64 = 800.0;
-/// For one client: tokens a second, and the burst. A new lobby costs one, and a rename two.
+/// For one client: tokens a second, and the burst. Entering a lobby costs one, and a rename two.
 const ANNOUNCEMENTS: (f64, f64) = (1.0, 80.0);
 
 /// What all connections draw from.
@@ -84,18 +84,15 @@ impl Throttle {
         too_fast_unless(self.announcements.take(2.0, Instant::now()), reason)
     }
 
-    pub fn new_lobby(&mut self) -> Result<(), Refusal> {
-        let reason = "Too fast: everyone is told of each new lobby. Wait a second between them.";
+    pub fn enter_lobby(&mut self) -> Result<(), Refusal> {
+        let reason =
+            "Too fast: others are told each time you enter a lobby. Wait a second between them.";
         too_fast_unless(self.announcements.take(1.0, Instant::now()), reason)
     }
 
-    pub fn login(&mut self, ip: IpAddr, name: &str) -> Option<Treatment> {
-        let now = Instant::now();
-        let treatment = self.budgets.lock().login_loops.treatment(ip, name, now);
-        if treatment != Some(Treatment::Refuse) {
-            self.visit = Some((ip, name.into(), now));
-        }
-        treatment
+    pub fn login(&mut self, ip: IpAddr, name: &str) -> Option<Delay> {
+        self.visit = Some((ip, name.into(), Instant::now()));
+        self.budgets.lock().login_loops.delay(ip, name, Instant::now())
     }
 }
 
