@@ -106,6 +106,18 @@ fn an_end_in_nearly_the_right_words_is_named_without_waiting_for_a_phase() {
 }
 
 #[test]
+fn an_end_in_quite_other_words_is_named_after_the_phase_timeout() {
+    let server = support::start(&[]);
+    let change = Change::Lines(|line, _| Some(line.replace("Game over:", "The end:")));
+    let proxy = proxy(server.text_address(), change);
+    let run = |timeout: &str| {
+        check(proxy.address, &["--full-game", "--only", "humans_win", "--phase-timeout", timeout])
+    };
+    let cause = "not with the required words";
+    with_short_timeout(run, |run| !run.text.contains(cause)).shows(1, &[cause]);
+}
+
+#[test]
 fn a_leak_is_found_in_any_words() {
     let server = support::start(&[]);
     let address = server.text_address();

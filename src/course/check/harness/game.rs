@@ -42,10 +42,7 @@ impl Scene {
 
     /// The first of the six players sends STGAM.
     pub fn start(&self, players: &[Client]) -> Outcome<SeatedGame<'_>> {
-        players[0].send("STGAM");
-        let expected = "one of the six players, the ghost, receives \"GVOTR$position$train\"";
-        let patience = COUNTDOWN.min(self.target.timeouts.phase) + self.target.timeouts.answer;
-        let (ghost, line) = self.first_of(players, patience, &any("GVOTR"), expected)?;
+        let (ghost, line) = self.request_a_game(players)?;
         let first_request = VoteRequest::parse(ghost, line)?;
         players.iter().try_for_each(|player| first_request.marks_properly(player))?;
 
@@ -66,6 +63,14 @@ impl Scene {
             first_request,
             has_voted: Cell::default(),
         })
+    }
+
+    /// Returns the ghost and its first GVOTR.
+    fn request_a_game<'a>(&self, players: &'a [Client]) -> Outcome<(&'a Client, Line)> {
+        players[0].send("STGAM");
+        let expected = "one of the six players, the ghost, receives \"GVOTR$position$train\"";
+        let patience = COUNTDOWN.min(self.target.timeouts.phase) + self.target.timeouts.answer;
+        self.first_of(players, patience, &any("GVOTR"), expected)
     }
 
     /// Returns `line`, unless it tells of the end in the wrong words. Then the right ones must
@@ -152,7 +157,7 @@ impl SeatedGame<'_> {
         let expected = format!("all six receive {}", game_over().because(reason).description);
         let (first, line) = self.next_phase(any("GVOTR"), &expected).or_diagnose(|| {
             // If another game can start, this one has ended, in words that we do not know.
-            self.scene.start(&self.players).ok().map(|_| MISWORDED_END)
+            self.scene.request_a_game(&self.players).ok().map(|_| MISWORDED_END)
         })?;
         ensure(game_over().matches(&line), expected, format!("for {}: {line}", first.label()))?;
         for player in self.seats.iter().filter(|player| player.label() != first.label()) {
