@@ -215,7 +215,9 @@ pub fn load_line(json: &[u8], found: &mut dyn FnMut(Entry)) -> Result<(), String
             format!("it has format version {version}, and this server reads {VERSION}")
         }
         Ok(record) if is_valid(&record) => {
-            found(Entry::Game(Box::new(record)));
+            // The time is only shown, so a damaged one is no reason to lose the game.
+            let finished_at = one_line(&record.finished_at);
+            found(Entry::Game(Box::new(Record { finished_at, ..record })));
             return Ok(());
         }
         Ok(_) => "it is damaged (a seat or a name is not valid)".into(),
@@ -231,4 +233,14 @@ fn is_valid(record: &Record) -> bool {
     let by_day = record.days.iter().flat_map(|day| &day.accused);
     let mut names = record.passengers.iter().map(|p| &p.name).chain([&record.lobby.name]);
     by_night.chain(by_day).all(|&seat| seat < SEATS) && !names.any(|name| name.contains(is_unsafe))
+}
+
+#[test]
+fn a_game_with_control_characters_in_its_time_is_kept_without_them() {
+    let line = include_str!("../tests/process/history-v1.jsonl").lines().next().unwrap();
+    let line = line.replace(r#""finishedAt":""#, r#""finishedAt":"\u001b\u202e"#);
+    let mut loaded = None;
+    load_line(line.as_bytes(), &mut |entry| loaded = Some(entry)).unwrap();
+    let Some(Entry::Game(record)) = loaded else { panic!("the game is lost") };
+    assert_eq!(record.finished_at, " 2026-12-25T19:06:30Z");
 }
