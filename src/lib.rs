@@ -30,6 +30,9 @@
 pub mod cli;
 mod client;
 mod course;
+#[cfg(fuzzing)]
+#[path = "../tests/fuzz/checks/mod.rs"]
+pub mod fuzz;
 mod game;
 mod history;
 mod message;

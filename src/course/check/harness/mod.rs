@@ -5,14 +5,14 @@
 mod client;
 mod connection;
 mod diagnosis;
-pub mod game;
+mod game;
 mod inbox;
 mod line;
 mod problem;
 mod setup;
 mod target;
 mod traffic;
-mod vote_request;
+pub mod vote_request;
 mod waiting;
 pub mod wanted;
 mod writer;

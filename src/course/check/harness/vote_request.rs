@@ -49,7 +49,7 @@ impl VoteRequest {
 }
 
 /// The names in a train, and their marks.
-fn passengers(mut train: &str) -> Option<(Vec<String>, Vec<&'static str>)> {
+pub fn passengers(mut train: &str) -> Option<(Vec<String>, Vec<&'static str>)> {
     let passenger = |seat| {
         let (name, rest) = train.strip_prefix("| ")?.split_once(&format!(": {seat} |"))?;
         train = rest;
