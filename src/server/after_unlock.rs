@@ -22,10 +22,9 @@ pub struct AfterUnlock {
 }
 
 impl AfterUnlock {
-    /// Adds `bytes` to an outbox, and remembers to flush it.
-    pub(super) fn queue(&mut self, outbox: &Arc<Outbox>, bytes: &[u8]) {
-        let waiting = outbox.queue(bytes);
-        let is_large = waiting + bytes.len() > MAX_BATCH_BYTES;
+    /// Remembers an outbox that has just had `added` bytes queued, behind `waiting` bytes.
+    pub(super) fn remember(&mut self, outbox: &Arc<Outbox>, waiting: usize, added: usize) {
+        let is_large = waiting + added > MAX_BATCH_BYTES;
         // If bytes were already waiting, the thread that queued those will flush ours too. We help
         // to flush only if that thread has fallen behind.
         if waiting == 0 || is_large {

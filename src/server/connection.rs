@@ -42,19 +42,19 @@ impl Connection {
         })
     }
 
-    /// Queues an event, which the protocol has already `encoded`.
-    pub fn send(
+    /// Shows a queued event to the trace and the teacher, and adds what only this client gets.
+    pub fn note_sent(
         &mut self,
         client: ClientId,
         event: &Event,
-        encoded: &[u8],
+        bytes: &[u8],
         unsent: &mut AfterUnlock,
     ) {
-        self.queue(encoded, unsent);
-        self.queue(&self.protocol.encode_for(client, &self.outbox.socket, event, unsent), unsent);
+        self.trace(Direction::Out, bytes, unsent);
         if let Some(recording) = &mut self.recording {
-            recording.add_sent(self.protocol.as_ref(), event, encoded);
+            recording.add_sent(self.protocol.as_ref(), event, bytes);
         }
+        self.queue(&self.protocol.encode_for(client, &self.outbox.socket, event, unsent), unsent);
     }
 
     /// Shows a message to whoever is looking: the trace, and the teacher.
@@ -66,10 +66,11 @@ impl Connection {
         }
     }
 
+    /// Queues bytes that are not an event's.
     pub fn queue(&self, bytes: &[u8], unsent: &mut AfterUnlock) {
         if !bytes.is_empty() {
             self.trace(Direction::Out, bytes, unsent);
-            unsent.queue(&self.outbox, bytes);
+            unsent.remember(&self.outbox, self.outbox.queue(bytes), bytes.len());
         }
     }
 

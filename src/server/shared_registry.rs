@@ -225,7 +225,12 @@ impl State {
                 encodings.push((Arc::clone(protocol), protocol.encode(event)));
                 encodings.len() - 1
             });
-            connection.send(client, event, &encodings[index].1, unsent);
+            let bytes = &encodings[index].1;
+            if !bytes.is_empty() {
+                let waiting = connection.outbox.queue(bytes);
+                unsent.remember(&connection.outbox, waiting, bytes.len());
+            }
+            connection.note_sent(client, event, bytes, unsent);
         }
     }
 

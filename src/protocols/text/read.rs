@@ -2,7 +2,7 @@
 
 use std::io::{self, BufRead, BufReader, Read};
 use std::net::TcpStream;
-use std::str::FromStr;
+use std::str::{FromStr, Utf8Error};
 
 use super::code::*;
 use super::first_line;
@@ -119,34 +119,7 @@ pub fn read_line(input: &mut impl BufRead) -> io::Result<Line> {
 
 /// Students debug their clients with the refusals made here, so each says what to send instead.
 pub fn decode(line: &[u8]) -> Result<Request, Refusal> {
-    let line = str::from_utf8(line).map_err(|error| {
-        let (place, bad) = (error.valid_up_to() + 1, &line[error.valid_up_to()..]);
-        let bytes = quoted(&bad[..error.error_len().unwrap_or(bad.len())]);
-        Malformed.because(format!(
-            "Byte {place} of the line is not valid UTF-8. Send UTF-8, not {bytes}."
-        ))
-    })?;
-    let (code, rest) = split_code(line);
-    parse(code, rest).map_err(|refusal| {
-        let capitals = code.to_ascii_uppercase();
-        let is_known = |code| !parse(code, None).is_err_and(|r| r.code == UnknownCommand);
-        if refusal.code == UnknownCommand && is_known(&capitals) {
-            let reason = format!("Codes are upper case. Send {capitals}, not {}.", quoted(code));
-            return UnknownCommand.because(reason);
-        }
-        refusal
-    })
-}
-
-/// The first five characters, and what follows the sixth, if there is a sixth.
-pub fn split_code(line: &str) -> (&str, Option<&str>) {
-    match line.char_indices().nth(5) {
-        Some((at, sixth)) => (&line[..at], Some(&line[at + sixth.len_utf8()..])),
-        None => (line, None),
-    }
-}
-
-fn parse(code: &str, rest: Option<&str>) -> Result<Request, Refusal> {
+    let (code, rest) = split_code(str::from_utf8(line).map_err(|error| not_utf8(line, error))?);
     let fields = |syntax| Fields { code, syntax, rest };
     Ok(match code {
         LOGIN => Request::Login { name: fields("name").one()?.into(), wants_token: false },
@@ -196,13 +169,35 @@ fn parse(code: &str, rest: Option<&str>) -> Result<Request, Refusal> {
             let (night, day) = (seconds(fields.number(night)?)?, seconds(fields.number(day)?)?);
             Request::Administer(LobbyChange::Times { night, day })
         }
-        _ => {
-            return Err(UnknownCommand.because(format!(
-                "Unknown code {}. Start the line with a client's five-letter code, \
-                 such as {LOGIN}$name or {CHAT_TO_ALL}$text.",
-                quoted(code)
-            )));
-        }
+        _ => return Err(unknown_code(code)),
+    })
+}
+
+/// The first five characters, and what follows the sixth, if there is a sixth.
+pub fn split_code(line: &str) -> (&str, Option<&str>) {
+    match line.char_indices().nth(5) {
+        Some((at, sixth)) => (&line[..at], Some(&line[at + sixth.len_utf8()..])),
+        None => (line, None),
+    }
+}
+
+fn not_utf8(line: &[u8], error: Utf8Error) -> Refusal {
+    let (place, bad) = (error.valid_up_to() + 1, &line[error.valid_up_to()..]);
+    let bytes = quoted(&bad[..error.error_len().unwrap_or(bad.len())]);
+    Malformed
+        .because(format!("Byte {place} of the line is not valid UTF-8. Send UTF-8, not {bytes}."))
+}
+
+fn unknown_code(code: &str) -> Refusal {
+    let (capitals, shown) = (code.to_ascii_uppercase(), quoted(code));
+    let is_known = |code: &str| !decode(code.as_bytes()).is_err_and(|r| r.code == UnknownCommand);
+    UnknownCommand.because(if capitals != code && is_known(&capitals) {
+        format!("Codes are upper case. Send {capitals}, not {shown}.")
+    } else {
+        format!(
+            "Unknown code {shown}. Start the line with a client's five-letter code, \
+             such as {LOGIN}$name or {CHAT_TO_ALL}$text."
+        )
     })
 }
 

@@ -18,8 +18,8 @@ use super::blocking;
 use super::limits::threads;
 
 const MAX_UNSENT_BYTES: usize = 1024 * 1024;
-/// Each outbox keeps a buffer of this size. Allocating one for each batch is slower, and takes more
-/// memory: freed blocks collect in the allocator's cache of every thread that flushes.
+/// Each outbox keeps a buffer of this size. Making a new one for each batch is slower, and takes
+/// more memory, because every thread holds on to small blocks that it has freed.
 const KEPT_BYTES: usize = 2048;
 
 /// The bytes that wait to be sent to one client, and the socket that they go to.
