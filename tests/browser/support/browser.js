@@ -4,7 +4,7 @@ import assert from 'node:assert/strict';
 import { after } from 'node:test';
 import { chromium } from 'playwright-core';
 import { findProgram } from './programs.js';
-import { DEADLINE_MILLIS } from './server.js';
+import { DEADLINE_MILLIS, endedTests } from './server.js';
 
 const browser = await chromium.launch({ executablePath: findProgram('CHROMIUM', ['chromium']), args: ['--disable-gpu'] });
 after(() => browser.close());
@@ -20,7 +20,7 @@ export async function newPage(test, { expected, ...options } = {}) {
   const errors = [];
   context.on('weberror', (error) => errors.push(error.error().message));
   context.on('console', (message) => {
-    if (message.type() === 'error') errors.push(message.text());
+    if (message.type() === 'error' && !endedTests.has(test)) errors.push(message.text());
   });
   test.after(async () => {
     await context.close();

@@ -7,6 +7,9 @@ import path from 'node:path';
 import { createInterface } from 'node:readline';
 import { fileURLToPath } from 'node:url';
 
+/** A test's server stops before its pages close, and they then try to reconnect. */
+export const endedTests = new WeakSet();
+
 export const DEADLINE_MILLIS = 20_000;
 
 const ROOT = fileURLToPath(new URL('../../..', import.meta.url));
@@ -48,7 +51,10 @@ export async function startServer(test, options = {}) {
   await once(child, 'spawn');
   const exited = once(child, 'exit');
   const stop = (signal) => child.kill(signal) && exited;
-  test.after(() => stop());
+  test.after(() => {
+    endedTests.add(test);
+    return stop();
+  });
 
   const banner = readLines(child.stdout);
   const portOf = async (name) => Number((await banner.next(RegExp(`^${name}.*:(\\d+)/?$`)))[1]);
