@@ -1,6 +1,7 @@
 //! Names: what one may contain, when two are the same, and who holds which.
 
 use std::collections::HashMap;
+use std::sync::LazyLock;
 
 use unicode_normalization::UnicodeNormalization;
 
@@ -43,7 +44,11 @@ impl NameDuplicateChecker {
             Some(name) => (name, Some(RULE_FOR_CHARACTERS)),
         };
         // A suffix would not help here: the chat of "You whispered to Bob_2" reads no better.
-        if appearance(&start).starts_with(&appearance("You whispered to")) {
+        if start.contains(' ')
+            && appearances(&start)
+                .iter()
+                .any(|looks| looks.starts_with(&appearance("you whispered to")))
+        {
             (start, note) = (start.replace(' ', "_"), Some(RESERVED));
         }
         let mut name = start.clone();
@@ -96,11 +101,15 @@ const RESERVED: &str = "Chat under that name would look like a line from the ser
 
 /// Chat is shown as "name: text", and some of the server's own lines have the same form.
 fn imitates_the_server(name: &str) -> bool {
-    let looks = appearance(name);
-    let is_reserved = |reserved| looks == appearance(reserved) || key(name) == key(reserved);
-    ["Teacher", "Error", "Game over"].into_iter().any(is_reserved)
-        || looks.ends_with(&appearance(" whispers"))
-        || key(name).ends_with(" whispers")
+    static WORDS: LazyLock<[String; 3]> =
+        LazyLock::new(|| ["teacher", "error", "game over"].map(appearance));
+    static END: LazyLock<String> = LazyLock::new(|| appearance(" whispers"));
+    appearances(name).iter().any(|looks| WORDS.contains(looks) || looks.ends_with(&*END))
+}
+
+/// As it is written, and in lower case: a capital I looks like an l, but is also an i.
+fn appearances(name: &str) -> [String; 2] {
+    [appearance(name), appearance(&key(name))]
 }
 
 /// Whether a reader could take one name for the other. Two names in plain ASCII are trusted:

@@ -22,6 +22,7 @@ fn a_name_is_cleaned() {
         (&"€".repeat(11), &"€".repeat(10)),
         (&format!("{} b", "a".repeat(31)), &"a".repeat(31)),
         ("Teacher", "Teacher_2"),
+        ("YOU WHISPERED TO Bob", "YOU_WHISPERED_TO_Bob"),
         ("tea\u{441}her", "tea\u{441}her_2"),
         ("Game  over", "Game over_2"),
         ("You whispered to Bob", "You_whispered_to_Bob"),

@@ -129,11 +129,11 @@ proptest! {
     ) {
         let mut stage = Stage::with_game(seed, players);
         let mut ids: Vec<ClientId> = (1..).take(players).collect();
+        let watcher = stage.connect();
         let mut was_seen_to_its_end = false;
         let until_the_end = vec![(0, Step::EndPhase); 8];
         for (player, step) in steps.into_iter().chain(until_the_end) {
-            // One more comes at each step, so that they arrive at every point of a game.
-            let watcher = stage.connect();
+            // It comes anew at each step, so that it arrives at every point of a game.
             let _ = stage.ask(watcher, Request::FollowOnBoard { lobby: Some(1) });
             stage.assert_humans_got_no_secret();
             let (id, earlier) = (&mut ids[player % players], stage.sent.len());
