@@ -51,7 +51,9 @@ function fillRunning(row, { game, lobby, turn }) {
  * @param {FinishedGame} finished
  */
 function fillFinished(row, { game, lobby, winner, finishedAt, saved }) {
-  const details = [outcome(winner), timeFormat.format(new Date(finishedAt)), !saved && 'not saved'];
+  // Somebody may have edited the time in the history file.
+  const time = Date.parse(finishedAt);
+  const details = [outcome(winner), time && timeFormat.format(time), !saved && 'not saved'];
   setText(find('.number', row), game);
   setText(find('.name', row), lobby.name);
   setText(find('.details', row), details.filter(Boolean).join(' · '));
