@@ -125,10 +125,10 @@ fn verdicts(workload: Workload, columns: &[Column]) -> Vec<Option<String>> {
         (from < to).then(|| verdict(ratio, &unit, AtMost(1.5)))
     };
     match workload {
-        Workload::Burst => vec![against_peers(Deliveries, AtLeast(1.5))],
-        Workload::Single => vec![against_peers(Latency, AtMost(1.0))],
+        Workload::Burst => vec![against_peers(Deliveries, AtLeast(2.0))],
+        Workload::Single => vec![against_peers(Latency, AtMost(0.95))],
         Workload::Lobbies => vec![against_peers(Deliveries, AtLeast(1.0))],
-        Workload::Idle => vec![absolute(Memory, "KiB a client", 24.0)],
+        Workload::Idle => vec![absolute(Memory, "KiB a client", 20.0)],
         Workload::Scale => vec![
             absolute(Ping, "ms for a ping", 50.0),
             growth(Memory, "memory a client"),

@@ -9,9 +9,6 @@ use super::trace::LogLine;
 /// Small requests can have large answers, so a batch ends long before it could fill an outbox.
 const MAX_BATCH_BYTES: usize = 64 * 1024;
 
-/// Up to this many recipients, such as a lobby, seldom have another thread writing to them too.
-const SMALL_AUDIENCE: usize = 8;
-
 /// One thread's list of what could block: writes to sockets, and lines for the log.
 #[derive(Default)]
 pub struct AfterUnlock {
@@ -41,7 +38,7 @@ impl AfterUnlock {
     /// Does the work. Never call this while the registry is locked.
     pub fn flush(&mut self) {
         let AfterUnlock { outboxes, datagrams, log_lines, .. } = std::mem::take(self);
-        if outboxes.len() > SMALL_AUDIENCE {
+        if outboxes.len() > 1 {
             // A write costs about the same for one message as for many. So handlers that are
             // waiting for a core may add theirs first. If there are none, this returns at once.
             std::thread::yield_now();
