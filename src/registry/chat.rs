@@ -4,7 +4,9 @@ use std::sync::Arc;
 
 use super::{Answer, ClientId, Registry};
 use crate::message::sanitize::{is_blank, one_line, quoted};
-use crate::message::{Audience, Chat, ErrorCode, Event, InGame, LobbyId, PlayerId, Refusal, Scope};
+use crate::message::{
+    Audience, Chat, ErrorCode, Event, InGame, LobbyId, PlayerId, Refusal, Request, Scope,
+};
 
 const MAX_CHAT_CHARACTERS: usize = 1000;
 
@@ -54,9 +56,8 @@ impl Registry {
         text: &str,
     ) -> Answer {
         let chat = self.new_chat(id, text)?;
-        let found = self.logged_in().find(|(_, client)| client.player == player).map(|(id, _)| id);
         let gone = || ErrorCode::NoSuchPlayer.because("That player has left the server.");
-        self.whisper(id, found.ok_or_else(gone)?, chat)
+        self.whisper(id, self.find_player(player).ok_or_else(gone)?, chat)
     }
 
     fn whisper(&mut self, sender: ClientId, recipient: ClientId, chat: Chat) -> Answer {
@@ -74,6 +75,20 @@ impl Registry {
             self.send(vec![id], Event::Chat(chat));
         }
         Ok(Event::Done)
+    }
+
+    /// The lobby in which a line of lobby chat, or a whisper, is going to be read.
+    pub fn readers_lobby(&self, sender: ClientId, request: &Request) -> Option<LobbyId> {
+        let reader = match request {
+            Request::Whisper { to, .. } => self.names.holder(to)?,
+            Request::WhisperToPlayer { player, .. } => self.find_player(*player)?,
+            _ => sender,
+        };
+        self.clients.get(&reader)?.lobby
+    }
+
+    fn find_player(&self, player: PlayerId) -> Option<ClientId> {
+        self.logged_in().find(|(_, client)| client.player == player).map(|(id, _)| id)
     }
 
     pub(super) fn find_name(&self, name: &str) -> Result<ClientId, Refusal> {

@@ -112,7 +112,11 @@ impl Registry {
     }
 
     /// The lobby that the client is in or watches. If the request named one, it must be that.
-    pub fn lobby_of(&self, id: ClientId, named: Option<LobbyId>) -> Result<LobbyId, Refusal> {
+    pub(super) fn lobby_of(
+        &self,
+        id: ClientId,
+        named: Option<LobbyId>,
+    ) -> Result<LobbyId, Refusal> {
         match (self.clients.get(&id).and_then(|client| client.lobby), named) {
             (own, Some(named)) if own != Some(named) => {
                 self.find_lobby(named)?;

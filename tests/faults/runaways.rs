@@ -29,8 +29,11 @@ fn new_logins_bring_no_new_burst_of_chat_and_the_others_can_still_talk() {
 }
 
 #[test]
-fn one_client_keeps_its_whole_burst() {
+fn one_client_keeps_its_whole_burst_also_after_a_flood_of_whispers() {
     let server = Process::server(&[]);
+    let mut loud = Text::login(&server, "Loud");
+    loud.send(&(format!("WHISP$Loud${}\n", "x".repeat(230)).repeat(499) + "QUITR"));
+    loud.until_closed();
     let mut anna = Text::login(&server, "Anna");
     anna.send(&(format!("CHATA${}\n", "x".repeat(250)).repeat(499) + "QUITR"));
     assert_eq!(anna.until_closed().iter().filter(|line| line.starts_with("CHATM")).count(), 499);

@@ -11,7 +11,7 @@ use parking_lot::Mutex;
 use super::login_loops::without_digits;
 use super::rate_limit::RateLimit;
 use super::socket_limit::{Permit, SocketLimit};
-use super::throttle::{Budgets, Throttle};
+use super::throttle::{Budgets, Readers, Throttle};
 use crate::message::sanitize::quoted;
 use crate::message::{Audience, ErrorCode, Refusal, Request};
 use crate::registry::{ClientId, names};
@@ -121,13 +121,12 @@ impl Guard {
                 // No name has brackets, so no loop of logins can keep a player from resuming.
                 name.map_or(Ok(()), |name| self.login(client, &format!("{name} (resume)"), unsent))
             }
-            Chat { audience: Audience::Lobby, text } => {
-                let lobby =
-                    self.registry.update_without_flush(unsent, |r, _| r.lobby_of(client, None));
-                self.throttle().chat(lobby.ok(), text)
-            }
+            Chat { audience: Audience::All, text } => self.throttle().chat(Readers::Everyone, text),
             Chat { text, .. } | Whisper { text, .. } | WhisperToPlayer { text, .. } => {
-                self.throttle().chat(None, text)
+                let lobby = self
+                    .registry
+                    .update_without_flush(unsent, |r, _| r.readers_lobby(client, request));
+                self.throttle().chat(Readers::Lobby(lobby), text)
             }
             Login { .. } | Rename { .. } | JoinAs { .. } => {
                 self.throttle().rename().and_then(|()| self.change(unsent))

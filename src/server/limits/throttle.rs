@@ -23,10 +23,17 @@ const CHANGE_BYTES: f64 = 800.0;
 /// For one client: tokens a second, and the burst. Entering a lobby costs one, and a rename two.
 const ANNOUNCEMENTS: (f64, f64) = (1.0, 80.0);
 
+/// Who has to read a chat line. A whisper counts for the lobby that its recipient is in.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Readers {
+    Everyone,
+    /// `None` stands for those outside any lobby.
+    Lobby(Option<LobbyId>),
+}
+
 /// What all connections draw from.
 pub struct Budgets {
-    /// `None` stands for chat to everyone, chat outside lobbies and whispers.
-    chat: HashMap<Option<LobbyId>, TokenBucket>,
+    chat: HashMap<Readers, TokenBucket>,
     changes: TokenBucket,
     login_loops: LoginLoops,
 }
@@ -59,15 +66,16 @@ impl Throttle {
         }
     }
 
-    pub fn chat(&mut self, lobby: Option<LobbyId>, text: &str) -> Result<(), Refusal> {
+    pub fn chat(&mut self, readers: Readers, text: &str) -> Result<(), Refusal> {
         // The most that any protocol makes of it: fixed-size frames, or JSON with its escapes.
         let escapes = text.matches(['"', '\\']).count();
         let cost = (200 + text.len() + escapes.max(text.len() * 3 / 10)) as f64;
         let (mut budgets, now) = (self.budgets.lock(), Instant::now());
-        if !budgets.chat.contains_key(&lobby) {
+        if !budgets.chat.contains_key(&readers) {
             budgets.chat.retain(|_, bucket| !bucket.is_full(now));
         }
-        let shared = budgets.chat.entry(lobby).or_insert_with(|| TokenBucket::new(CHAT.0, CHAT.1));
+        let shared =
+            budgets.chat.entry(readers).or_insert_with(|| TokenBucket::new(CHAT.0, CHAT.1));
         let reason = "Too fast: there is more chat than people can read, so this line is dropped. Send less.";
         too_fast_unless(self.chat.take_from(shared, cost, now), reason)
     }
