@@ -29,7 +29,8 @@ type TooEarly = Arc<Mutex<BTreeSet<String>>>;
 
 /// Our server, without the codes of the stages after `stage`.
 fn server_with(stage: usize, options: &[&str]) -> (Server, Mock, TooEarly) {
-    let server = support::start(&[options, &["--ping-seconds", "0.2"]].concat());
+    let server =
+        support::start(&[options, &["--ping-seconds", "0.2", "--rate-limit", "0"]].concat());
     let later = STAGES[stage..].iter().map(|(_, codes)| *codes).chain([EXTENSIONS]);
     let later: HashSet<&str> = later.flat_map(str::split_whitespace).collect();
     let (address, too_early) = (server.text_address(), TooEarly::default());
