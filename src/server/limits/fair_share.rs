@@ -7,7 +7,7 @@ use super::bucket::TokenBucket;
 
 /// The last part of each bucket. The less a sender has sent lately, the deeper it may reach in.
 const RESERVE_BYTES: f64 = 100_000.0;
-/// A new connection counts as having sent this much, so that logging in again gains nothing.
+/// A new connection must leave at least this much, so that logging in again gains nothing.
 const STARTING_BYTES: f64 = 32_000.0;
 const HALF_LIFE_SECONDS: f64 = 5.0;
 
@@ -15,19 +15,22 @@ const HALF_LIFE_SECONDS: f64 = 5.0;
 pub struct Usage {
     bytes: f64,
     at: Instant,
+    connected_at: Instant,
 }
 
 impl Usage {
     pub fn new(now: Instant) -> Usage {
-        Usage { bytes: STARTING_BYTES, at: now }
+        Usage { bytes: 0.0, at: now, connected_at: now }
     }
 
     /// Counts an attempt, and takes its `cost` from the shared bucket if this sender may.
     pub fn take_from(&mut self, shared: &mut TokenBucket, cost: f64, now: Instant) -> bool {
-        let half_lives = (now - self.at).as_secs_f64() / HALF_LIFE_SECONDS;
-        self.bytes = (self.bytes * 0.5_f64.powf(half_lives) + cost).min(RESERVE_BYTES);
+        let faded = |since: Instant| 0.5_f64.powf((now - since).as_secs_f64() / HALF_LIFE_SECONDS);
+        self.bytes = (self.bytes * faded(self.at) + cost).min(RESERVE_BYTES);
         self.at = now;
-        shared.tokens(now) >= cost + self.bytes && shared.take(cost, now)
+        let must_leave = self.bytes.max(STARTING_BYTES * faded(self.connected_at));
+        // Among equals, a long line stops early enough to leave room for short ones.
+        shared.tokens(now) >= must_leave + 3.0 * cost && shared.take(cost, now)
     }
 }
 
@@ -49,4 +52,16 @@ fn floods_share_the_rate_and_a_light_sender_is_never_refused() {
         assert!(tick % 5 != 0 || player.take_from(&mut shared, 300.0, now), "refused at {tick}");
     }
     assert!((1_500_000.0..380_000.0 + 60.0 * 35_000.0).contains(&passed), "{passed}");
+}
+
+#[test]
+fn a_player_who_has_only_just_arrived_gets_through_a_flood_of_new_logins() {
+    let (mut shared, now) = (TokenBucket::new(35_000.0, 380_000.0), Instant::now());
+    let mut player = Usage::new(now);
+    for _ in 0..10 {
+        for mut new_login in [(); 5].map(|()| Usage::new(now)) {
+            (0..100).for_each(|_| _ = new_login.take_from(&mut shared, 1500.0, now));
+        }
+        assert!(player.take_from(&mut shared, 220.0, now));
+    }
 }
