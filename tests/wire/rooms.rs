@@ -31,7 +31,7 @@ const ROOM_2: [u8; 4] = [0, 0, 0, 2];
 
 #[test]
 fn the_nine_requests() {
-    let server = support::start(&[]);
+    let server = support::start(&["--min-phase-seconds", "30"]);
     let (mut anna, mut ben) = (Rooms::connect(&server), Rooms::connect(&server));
     assert_eq!(anna.request(PING, &[]), OK);
     assert_eq!(anna.request(GET_ROOMS, &[]), list(&[]));
