@@ -19,7 +19,7 @@ pub const DEFAULT_PORT: u16 = 1873;
 pub const MAX_MESSAGE_BYTES: usize = 8 * 1024;
 
 /// Small, because every client has one. A longer message just takes several reads.
-const READ_BUFFER_BYTES: usize = 2048;
+const READ_BUFFER_BYTES: usize = 512;
 
 /// Where each protocol listens, so that one can send a client on to another.
 #[derive(Clone, Copy, Debug)]

@@ -180,9 +180,9 @@ impl Registry {
             Request::Teach(request) => self.teach(id, request),
         };
         // The answer goes ahead of everything else that the request has caused.
-        let caused = self.effects.split_off(first_effect);
+        let caused = self.effects.len() - first_effect;
         self.answer(id, answer, label);
-        self.effects.extend(caused);
+        self.effects[first_effect..].rotate_left(caused);
     }
 
     /// Sends the answer to a message, and notes it for a retry and for the teacher's page.
@@ -198,8 +198,8 @@ impl Registry {
         self.effects.push(Effect::Send { to, event });
     }
 
-    pub fn take_effects(&mut self) -> Vec<Effect> {
-        std::mem::take(&mut self.effects)
+    pub fn take_effects(&mut self) -> impl Iterator<Item = Effect> {
+        self.effects.drain(..)
     }
 
     /// Tells the registry the time, for the calls that follow.

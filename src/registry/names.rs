@@ -1,6 +1,7 @@
 //! Names: what one may contain, when two are the same, and who holds which.
 
 use std::collections::HashMap;
+use std::collections::hash_map::Entry;
 use std::sync::LazyLock;
 
 use unicode_normalization::UnicodeNormalization;
@@ -75,9 +76,11 @@ impl NameDuplicateChecker {
 
     pub fn release(&mut self, name: &str) {
         self.holders.remove(&key(name));
-        if let Some(mut similar) = self.similar.remove(&appearance(name)) {
-            similar.retain(|other| other != name);
-            self.similar.extend((!similar.is_empty()).then(|| (appearance(name), similar)));
+        if let Entry::Occupied(mut similar) = self.similar.entry(appearance(name)) {
+            similar.get_mut().retain(|other| other != name);
+            if similar.get().is_empty() {
+                similar.remove();
+            }
         }
     }
 

@@ -55,9 +55,10 @@ impl Listener {
     }
 
     fn start_handler(&self, socket: Arc<TcpStream>, number: u64) -> io::Result<JoinHandle<()>> {
-        let mut guard = Guard::new(&socket, &self.limits, &self.registry)?;
+        let (permit, limits) = (self.limits.sockets.take_permit(&socket)?, self.limits.clone());
         let (protocol, registry) = (Arc::clone(&self.protocol), Arc::clone(&self.registry));
         threads::spawn(format!("{}-{number}", protocol.name()), move || {
+            let mut guard = Guard::new(permit, &socket, &limits, &registry);
             if let Err(error) = ClientHandler::serve(&socket, &protocol, &registry, &mut guard) {
                 log::debug!("The connection ended: {error}");
             }

@@ -39,13 +39,21 @@ pub struct SharedRegistry {
 /// Everything that the mutex protects.
 struct State {
     registry: Registry,
-    connections: BTreeMap<ClientId, Connection>,
+    connections: Connections,
     time: RunningTime,
-    /// Connections that we have closed, and whose clients have not closed yet.
-    lingering: Lingering,
     log_budget: LogBudget,
     /// `None` once the server has shut down, which ends the threads at the other ends.
     channels: Option<Channels>,
+}
+
+/// The sockets of the registry's clients.
+#[derive(Default)]
+struct Connections {
+    open: BTreeMap<ClientId, Connection>,
+    /// Connections that we have closed, and whose clients have not closed yet.
+    lingering: Lingering,
+    /// The event that is being delivered, with the name of each protocol that it is encoded in.
+    encoded: Vec<(&'static str, Vec<u8>)>,
 }
 
 /// The channels to the clock's thread and the history's thread. Sending on these never blocks.
@@ -58,9 +66,8 @@ impl SharedRegistry {
     pub fn new(registry: Registry, channels: Channels, settings: Settings) -> SharedRegistry {
         let state = State {
             registry,
-            connections: BTreeMap::new(),
+            connections: Connections::default(),
             time: RunningTime::new(Instant::now()),
-            lingering: Lingering::default(),
             log_budget: LogBudget::default(),
             channels: Some(channels),
         };
@@ -73,7 +80,7 @@ impl SharedRegistry {
     pub fn handle(&self, client: ClientId, mut message: Message, unsent: &mut AfterUnlock) {
         let mut state = self.lock();
         // Messages can still be on their way when a connection has been closed.
-        let Some(connection) = state.connections.get_mut(&client) else { return };
+        let Some(connection) = state.connections.open.get_mut(&client) else { return };
         connection.note_received(&mut message, unsent);
         match message.meaning {
             Meaning::Request(request) => state.registry.handle(client, request, message.label),
@@ -82,7 +89,9 @@ impl SharedRegistry {
                 connection.queue(&bytes, unsent);
                 state.registry.note_sign_of_life(client);
             }
-            Meaning::Close(final_message) => state.close(client, &final_message, unsent),
+            Meaning::Close(final_message) => {
+                state.connections.close(client, &final_message, unsent)
+            }
             Meaning::Ignored => {}
         }
         state.carry_out_effects(unsent);
@@ -119,14 +128,14 @@ impl SharedRegistry {
         let mut state = self.lock();
         let State { registry, connections, channels, .. } = &mut *state;
         channels.as_ref().ok_or(io::ErrorKind::ConnectionAborted)?;
-        let room = self.capacity.make_room(registry, connections.len());
+        let room = self.capacity.make_room(registry, connections.open.len());
         let client = registry.connect(outbox.peer, protocol.name());
         if protocol.has_live_lobby_list() {
             registry.subscribe_to_lobby_list(client);
         }
-        connections.insert(client, connection);
+        connections.open.insert(client, connection);
         if let Err(refusal) = room {
-            state.close(client, &protocol.encode(&refusal.into()), unsent);
+            state.connections.close(client, &protocol.encode(&refusal.into()), unsent);
             state.registry.lose_socket(client);
         }
         state.carry_out_effects(unsent);
@@ -134,20 +143,20 @@ impl SharedRegistry {
     }
 
     pub fn connection_count(&self) -> usize {
-        self.lock().connections.len()
+        self.lock().connections.open.len()
     }
 
     /// Tells the registry that a client's socket is gone.
     pub fn disconnect(&self, client: ClientId, unsent: &mut AfterUnlock) {
         let mut state = self.lock();
-        if let Some(Connection { outbox, .. }) = state.connections.get(&client)
+        if let Some(Connection { outbox, .. }) = state.connections.open.get(&client)
             && outbox.has_overflowed()
         {
             let who = state.registry.name_of(client).unwrap_or_else(|| outbox.peer.to_string());
             let text = format!("Disconnected {who}: it does not read, and 1 MiB is waiting unsent");
             state.registry.warn(text);
         }
-        state.close(client, &[], unsent);
+        state.connections.close(client, &[], unsent);
         state.registry.lose_socket(client);
         state.carry_out_effects(unsent);
     }
@@ -159,7 +168,7 @@ impl SharedRegistry {
 
     /// Cuts the connections that we closed at least `time` ago, and whose clients have not closed.
     pub fn cut_lingering_connections(&self, time: Duration) {
-        let overdue = self.lock().lingering.take_older_than(time);
+        let overdue = self.lock().connections.lingering.take_older_than(time);
         overdue.iter().for_each(|outbox| outbox.cut());
     }
 
@@ -195,13 +204,13 @@ impl State {
         for effect in self.registry.take_effects() {
             match (effect, &self.channels) {
                 (Effect::Send { to, mut event }, _) => {
-                    self.add_followed_messages(&mut event);
-                    self.deliver(&to, &event, unsent);
+                    self.connections.add_followed_messages(&mut event);
+                    self.connections.deliver(&to, &event, unsent);
                 }
                 (Effect::Close(client, why), _) => {
-                    let connection = self.connections.get(&client);
+                    let connection = self.connections.open.get(&client);
                     let goodbye = connection.map(|c| c.protocol.encode(&Event::Goodbye(why)));
-                    self.close(client, &goodbye.unwrap_or_default(), unsent);
+                    self.connections.close(client, &goodbye.unwrap_or_default(), unsent);
                 }
                 (Effect::Log { about, text }, _) => self.log_budget.add_news(&about, text, unsent),
                 (Effect::Warn(text), _) => self.log_budget.add_warning(text, unsent),
@@ -211,21 +220,23 @@ impl State {
             }
         }
     }
+}
 
+impl Connections {
     /// Encodes `event` once for each protocol, and queues it for each recipient.
     fn deliver(&mut self, to: &[ClientId], event: &Event, unsent: &mut AfterUnlock) {
-        let mut encodings: Vec<(Arc<dyn Protocol>, Vec<u8>)> = Vec::new();
+        self.encoded.clear();
         unsent.outboxes.reserve(to.len());
         for &client in to {
             // A client that is held for a resume has no connection.
-            let Some(connection) = self.connections.get_mut(&client) else { continue };
-            let protocol = &connection.protocol;
-            let known = encodings.iter().position(|(other, _)| Arc::ptr_eq(other, protocol));
+            let Some(connection) = self.open.get_mut(&client) else { continue };
+            let protocol = connection.protocol.name();
+            let known = self.encoded.iter().position(|(name, _)| *name == protocol);
             let index = known.unwrap_or_else(|| {
-                encodings.push((Arc::clone(protocol), protocol.encode(event)));
-                encodings.len() - 1
+                self.encoded.push((protocol, connection.protocol.encode(event)));
+                self.encoded.len() - 1
             });
-            let bytes = &encodings[index].1;
+            let bytes = &self.encoded[index].1;
             if !bytes.is_empty() {
                 let waiting = connection.outbox.queue(bytes);
                 unsent.remember(&connection.outbox, waiting, bytes.len());
@@ -237,7 +248,7 @@ impl State {
     /// The registry never sees bytes, so this part of the teacher's report is added here.
     fn add_followed_messages(&mut self, event: &mut Event) {
         if let Event::Report(report) = event
-            && let Some(followed) = report.followed.and_then(|id| self.connections.get_mut(&id))
+            && let Some(followed) = report.followed.and_then(|id| self.open.get_mut(&id))
         {
             report.messages =
                 followed.recording.get_or_insert_with(|| Box::new(Recording::new())).look();
@@ -245,7 +256,7 @@ impl State {
     }
 
     fn close(&mut self, client: ClientId, final_message: &[u8], unsent: &mut AfterUnlock) {
-        if let Some(connection) = self.connections.remove(&client) {
+        if let Some(connection) = self.open.remove(&client) {
             self.lingering.add(&connection.outbox);
             connection.close(final_message, unsent);
         }

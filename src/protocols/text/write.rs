@@ -65,7 +65,7 @@ fn chat_line(Chat { from, text, scope, .. }: &Chat) -> String {
     match scope {
         Scope::Whisper { is_copy: false, .. } => format!("{CHAT_LINE}${from} whispers: {text}\n"),
         Scope::Whisper { to, .. } => format!("{CHAT_LINE}$You whispered to {to}: {text}\n"),
-        _ => format!("{CHAT_LINE}${from}: {text}\n"),
+        _ => [CHAT_LINE, "$", from, ": ", text, "\n"].concat(),
     }
 }
 

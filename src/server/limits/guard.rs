@@ -1,6 +1,5 @@
 //! The one place where a client's messages meet the limits.
 
-use std::io;
 use std::net::{SocketAddr, TcpStream};
 use std::sync::Arc;
 use std::thread;
@@ -38,38 +37,37 @@ impl Limits {
 }
 
 /// Applies the limits to one connection. Where it waits, only that connection's thread does.
-pub struct Guard {
+pub struct Guard<'a> {
     permit: Permit,
-    registry: Arc<SharedRegistry>,
-    socket: Arc<TcpStream>,
+    registry: &'a SharedRegistry,
+    socket: &'a TcpStream,
     peer: SocketAddr,
     rate_limit: RateLimit,
-    /// `None` with `--rate-limit 0`.
-    throttle: Option<Throttle>,
+    throttle: Throttle<'a>,
     is_logged_in: bool,
     is_teacher: bool,
     warned_at: Option<Instant>,
 }
 
-impl Guard {
+impl<'a> Guard<'a> {
     pub fn new(
-        socket: &Arc<TcpStream>,
-        limits: &Limits,
-        registry: &Arc<SharedRegistry>,
-    ) -> io::Result<Guard> {
-        let rate = registry.settings.rate_limit;
-        Ok(Guard {
+        permit: Permit,
+        socket: &'a TcpStream,
+        limits: &'a Limits,
+        registry: &'a SharedRegistry,
+    ) -> Guard<'a> {
+        Guard {
+            permit,
+            registry,
+            socket,
             // A client that has already gone has no address, and its thread will end at once.
             peer: socket.peer_addr().map_or(([0; 4], 0).into(), canonical),
-            permit: limits.sockets.take_permit(socket)?,
-            registry: Arc::clone(registry),
-            socket: Arc::clone(socket),
-            rate_limit: RateLimit::new(rate),
-            throttle: (rate > 0).then(|| Throttle::new(&limits.budgets)),
+            rate_limit: RateLimit::new(registry.settings.rate_limit),
+            throttle: Throttle::new(&limits.budgets),
             is_logged_in: false,
             is_teacher: false,
             warned_at: None,
-        })
+        }
     }
 
     /// The protocol's handshake is over, so the socket is no longer closed to make room for others.
@@ -111,7 +109,7 @@ impl Guard {
         }
         match request {
             Teach(request) => self.check_key(&request.key, unsent),
-            _ if self.throttle.is_none() => Ok(()),
+            _ if self.registry.settings.rate_limit == 0 => Ok(()),
             Login { name, .. } | JoinAs { name, .. } if !self.is_logged_in => {
                 self.login(client, &names::clean(name).unwrap_or_default(), unsent)
             }
@@ -121,18 +119,18 @@ impl Guard {
                 // No name has brackets, so no loop of logins can keep a player from resuming.
                 name.map_or(Ok(()), |name| self.login(client, &format!("{name} (resume)"), unsent))
             }
-            Chat { audience: Audience::All, text } => self.throttle().chat(Readers::Everyone, text),
+            Chat { audience: Audience::All, text } => self.throttle.chat(Readers::Everyone, text),
             Chat { text, .. } | Whisper { text, .. } | WhisperToPlayer { text, .. } => {
                 let lobby = self
                     .registry
                     .update_without_flush(unsent, |r, _| r.readers_lobby(client, request));
-                self.throttle().chat(Readers::Lobby(lobby), text)
+                self.throttle.chat(Readers::Lobby(lobby), text)
             }
             Login { .. } | Rename { .. } | JoinAs { .. } => {
-                self.throttle().rename().and_then(|()| self.change(unsent))
+                self.throttle.rename().and_then(|()| self.change(unsent))
             }
             CreateLobby { .. } | JoinLobby { .. } | WatchLobby { .. } | FollowOnBoard { .. } => {
-                self.throttle().enter_lobby().and_then(|()| self.change(unsent))
+                self.throttle.enter_lobby().and_then(|()| self.change(unsent))
             }
             ReserveLobby { .. } | StartGame { .. } | Administer(_) => self.change(unsent),
             _ => Ok(()),
@@ -156,7 +154,7 @@ impl Guard {
         unsent: &mut AfterUnlock,
     ) -> Result<(), Refusal> {
         let ip = self.peer.ip();
-        let Some(delay) = self.throttle().login(ip, name) else { return Ok(()) };
+        let Some(delay) = self.throttle.login(ip, name) else { return Ok(()) };
         let why = "logs in and leaves in a loop";
         self.warned_at = Some(Instant::now());
         self.registry.update_without_flush(unsent, |registry, _| {
@@ -179,13 +177,14 @@ impl Guard {
 
     /// An honest client seldom asks again, so a change waits for its turn before it is refused.
     fn change(&mut self, unsent: &mut AfterUnlock) -> Result<(), Refusal> {
+        let has_browsers = self.registry.update_without_flush(unsent, |r, _| r.has_subscribers());
         for _ in 0..CHANGE_WAIT.1 {
-            if self.throttle().change().is_ok() {
+            if self.throttle.change(has_browsers).is_ok() {
                 return Ok(());
             }
             wait(CHANGE_WAIT.0, unsent);
         }
-        self.throttle().change()
+        self.throttle.change(has_browsers)
     }
 
     fn has_closed(&self) -> bool {
@@ -203,10 +202,6 @@ impl Guard {
                 registry.warn(format!("Slowed {name} from {}: \"{reason}\"", self.peer.ip()));
             });
         }
-    }
-
-    fn throttle(&mut self) -> &mut Throttle {
-        self.throttle.as_mut().expect("the rate limit is on")
     }
 }
 

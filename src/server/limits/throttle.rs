@@ -5,7 +5,6 @@
 
 use std::collections::HashMap;
 use std::net::IpAddr;
-use std::sync::Arc;
 use std::time::Instant;
 
 use parking_lot::Mutex;
@@ -18,8 +17,10 @@ use crate::message::{ErrorCode, LobbyId, Refusal};
 /// Bytes a second, and the burst.
 const CHAT: (f64, f64) = (35_000.0, 380_000.0);
 const CHANGES: (f64, f64) = (15_000.0, 250_000.0);
-/// About what a browser is sent for one change to a lobby that it is not in.
-const CHANGE_BYTES: f64 = 800.0;
+/// About what a browser is sent for one change to a name, or to a lobby that it is not in.
+const CHANGE_BYTES_FOR_A_BROWSER: f64 = 800.0;
+/// The other protocols have no live list of lobbies, so their clients get one line at most.
+const CHANGE_BYTES: f64 = 200.0;
 /// For one client: tokens a second, and the burst. Entering a lobby costs one, and a rename two.
 const ANNOUNCEMENTS: (f64, f64) = (1.0, 80.0);
 
@@ -46,8 +47,8 @@ impl Default for Budgets {
 }
 
 /// One connection's use of the [`Budgets`].
-pub struct Throttle {
-    budgets: Arc<Mutex<Budgets>>,
+pub struct Throttle<'a> {
+    budgets: &'a Mutex<Budgets>,
     chat: Usage,
     changes: Usage,
     announcements: TokenBucket,
@@ -55,10 +56,10 @@ pub struct Throttle {
     visit: Option<(IpAddr, String, Instant)>,
 }
 
-impl Throttle {
-    pub fn new(budgets: &Arc<Mutex<Budgets>>) -> Throttle {
+impl Throttle<'_> {
+    pub fn new(budgets: &Mutex<Budgets>) -> Throttle<'_> {
         Throttle {
-            budgets: Arc::clone(budgets),
+            budgets,
             chat: Usage::new(Instant::now()),
             changes: Usage::new(Instant::now()),
             announcements: TokenBucket::new(ANNOUNCEMENTS.0, ANNOUNCEMENTS.1),
@@ -80,11 +81,12 @@ impl Throttle {
         too_fast_unless(self.chat.take_from(shared, cost, now), reason)
     }
 
-    pub fn change(&mut self) -> Result<(), Refusal> {
+    pub fn change(&mut self, has_browsers: bool) -> Result<(), Refusal> {
+        let cost = if has_browsers { CHANGE_BYTES_FOR_A_BROWSER } else { CHANGE_BYTES };
         let shared = &mut self.budgets.lock().changes;
         let reason =
             "Too fast: lobbies are changing more often than people can read. Wait a moment.";
-        too_fast_unless(self.changes.take_from(shared, CHANGE_BYTES, Instant::now()), reason)
+        too_fast_unless(self.changes.take_from(shared, cost, Instant::now()), reason)
     }
 
     pub fn rename(&mut self) -> Result<(), Refusal> {
@@ -104,7 +106,7 @@ impl Throttle {
     }
 }
 
-impl Drop for Throttle {
+impl Drop for Throttle<'_> {
     fn drop(&mut self) {
         if let Some((ip, name, since)) = &self.visit
             && since.elapsed() < SHORT_VISIT
@@ -116,4 +118,15 @@ impl Drop for Throttle {
 
 fn too_fast_unless(is_allowed: bool, reason: &str) -> Result<(), Refusal> {
     if is_allowed { Ok(()) } else { Err(ErrorCode::TooFast.because(reason)) }
+}
+
+#[test]
+fn changes_from_many_connections_share_one_budget_which_lasts_longer_without_browsers() {
+    for (has_browsers, burst) in [(true, 270), (false, 1080)] {
+        let (budgets, start) = (Mutex::default(), Instant::now());
+        let is_allowed = |_: &_| Throttle::new(&budgets).change(has_browsers).is_ok();
+        let allowed = (0..5000).filter(is_allowed).count();
+        let refill = 75.0 * start.elapsed().as_secs_f64();
+        assert!((burst..=burst + 10 + refill as usize).contains(&allowed), "{allowed}");
+    }
 }

@@ -133,7 +133,7 @@ impl Class {
 
     /// Does what the server would do, until nothing is left to do. Returns all the effects.
     fn carry_out_effects(&mut self) -> Vec<Effect> {
-        let mut effects = self.registry.take_effects();
+        let mut effects = Vec::from_iter(self.registry.take_effects());
         let mut done = 0;
         while let Some(effect) = effects.get(done) {
             self.carry_out(effect);
