@@ -45,8 +45,9 @@ impl LogBudget {
         self.news.add(without_digits(about), text, unsent);
     }
 
+    /// Warnings that differ only in their numbers count as one source, as "Bot1" and "Bot2" do.
     pub fn add_warning(&mut self, text: String, unsent: &mut AfterUnlock) {
-        self.warnings.add(text.clone(), text, unsent);
+        self.warnings.add(without_digits(&text), text, unsent);
     }
 }
 
@@ -80,7 +81,7 @@ fn a_loop_crowds_nobody_out_of_the_log() {
     let (mut budget, mut unsent) = (LogBudget::default(), AfterUnlock::default());
     for round in 0..2000 {
         budget.add_news(&format!("Bot{round}"), "a loop".into(), &mut unsent);
-        budget.add_warning("the same warning".into(), &mut unsent);
+        budget.add_warning(format!("Slowed Bot{round}"), &mut unsent);
     }
     budget.add_news("Anna", "news of Anna".into(), &mut unsent);
     budget.add_warning("another warning".into(), &mut unsent);
