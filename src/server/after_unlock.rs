@@ -8,6 +8,8 @@ use super::trace::LogLine;
 
 /// Small requests can have large answers, so a batch ends long before it could fill an outbox.
 const MAX_BATCH_BYTES: usize = 64 * 1024;
+/// With fewer recipients than this, as in a lobby, a thread switch costs more than it saves.
+const MANY_OUTBOXES: usize = 16;
 
 /// One thread's list of what could block: writes to sockets, and lines for the log.
 #[derive(Default)]
@@ -37,11 +39,14 @@ impl AfterUnlock {
 
     /// Does the work. Never call this while the registry is locked.
     pub fn flush(&mut self) {
-        let AfterUnlock { outboxes, datagrams, log_lines, .. } = std::mem::take(self);
-        if outboxes.len() > 1 {
+        let AfterUnlock { mut outboxes, datagrams, log_lines, .. } = std::mem::take(self);
+        if outboxes.len() >= MANY_OUTBOXES {
             // A write costs about the same for one message as for many. So handlers that are
             // waiting for a core may add theirs first. If there are none, this returns at once.
             std::thread::yield_now();
+            // The answer was queued first, and leaves last. So a client that waits for its answer
+            // cannot get ahead of us, and the other clients' queues stay short.
+            outboxes.rotate_left(1);
         }
         for outbox in outboxes {
             outbox.flush();

@@ -192,7 +192,10 @@ impl Outbox {
         batch.clear();
         batch.shrink_to(KEPT_BYTES);
         let mut queue = self.queue.lock();
-        std::mem::swap(&mut queue.bytes, batch);
+        // If both are empty, the outbox keeps the larger buffer.
+        if !queue.bytes.is_empty() || batch.capacity() > queue.bytes.capacity() {
+            std::mem::swap(&mut queue.bytes, batch);
+        }
         queue.in_flight = batch.len();
         if queue.in_flight > 0 {
             return true;
