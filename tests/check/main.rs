@@ -169,10 +169,12 @@ fn a_server_that_deadlocks_but_still_answers_pings_is_hung_too() {
 fn a_server_that_dies_fails_even_in_a_recommended_case() {
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
     let address = listener.local_addr().unwrap();
-    thread::spawn(move || {
-        let _opening_connection = listener.accept().unwrap();
+    // The connection that stays open keeps the port from being given to another test's server.
+    let _server = thread::spawn(move || {
+        let opening_connection = listener.accept().unwrap();
         let (_first_client, _) = listener.accept().unwrap();
         drop(listener);
+        opening_connection
     });
     let run = check(address, &["--only", "wording"]);
     run.shows(1, &["The server has died", "the server closed the connection", "1 failed"]);

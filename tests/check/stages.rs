@@ -29,10 +29,12 @@ type TooEarly = Arc<Mutex<BTreeSet<String>>>;
 
 /// Our server, without the codes of the stages after `stage`.
 fn server_with(stage: usize, options: &[&str]) -> (Server, Mock, TooEarly) {
-    let server =
-        support::start(&[options, &["--ping-seconds", "0.2", "--rate-limit", "0"]].concat());
     let later = STAGES[stage..].iter().map(|(_, codes)| *codes).chain([EXTENSIONS]);
     let later: HashSet<&str> = later.flat_map(str::split_whitespace).collect();
+    // Pings that the proxy drops would make the server announce lost connections during a case.
+    let ping = if later.contains("SPING") { "1000" } else { "1" };
+    let server =
+        support::start(&[options, &["--ping-seconds", ping, "--rate-limit", "0"]].concat());
     let (address, too_early) = (server.text_address(), TooEarly::default());
     let seen = Arc::clone(&too_early);
     let proxy = Mock::start(move |client| {
@@ -101,10 +103,12 @@ fn the_last_stage_needs_no_extension() {
 fn a_staged_run_stops_after_the_stage_that_fails_and_fits_on_a_screen() {
     let (_server, proxy, too_early) = server_with(3, &[]);
     let run = |timeout: &str| check(proxy.address, &["--stage", "game", "--timeout", timeout]);
-    let run = with_short_timeout(run, |run| !run.text.contains("Reached stage 3"));
+    let idle = "although a later CPING was answered";
+    let was_too_short = |run: &Run| !run.text.contains("Reached stage 3") || !run.text.contains(idle);
+    let run = with_short_timeout(run, was_too_short);
     let end =
         "Reached stage 3 of 10\nNext: read `night-train stages 4`, and start with: --only chat_";
-    run.shows(1, &["Stage 3 (login): 9 of 9", "although a later CPING was answered", end]);
+    run.shows(1, &["Stage 3 (login): 9 of 9", idle, end]);
     assert!(run.text.lines().count() <= 36 && !run.text.contains("Stage 5"), "{}", run.text);
     assert_eq!(Vec::from_iter(too_early.lock().unwrap().clone()), ["CHATA"]);
 }

@@ -10,6 +10,7 @@ import sys
 import time
 
 SWITCHES = pathlib.Path("switches").read_text().split()
+random.seed(1)  # A faulty vote must not be right by luck in some runs.
 
 
 def has(switch):

@@ -11,6 +11,7 @@ import threading
 import time
 
 SWITCHES = pathlib.Path("switches").read_text().split()
+random.seed(1)  # A faulty vote must not be right by luck in some runs.
 ADDRESS = (os.environ["HOST"], int(os.environ["PORT"]))
 
 

@@ -74,7 +74,10 @@ class Games(unittest.TestCase):
         values = dissect(self.rooms)
         datagrams = [message[3] for message in self.rooms if message[0] == "udp"]
         states = [data for data in datagrams if len(data) == 213]
-        self.assertEqual(values["nt_data.sequence"], [str(n + 1) for n in range(len(states))])
+        # One state can overtake another, even on loopback.
+        sequence = [str(int.from_bytes(state[:4], "big")) for state in states]
+        self.assertEqual(values["nt_data.sequence"], sequence)
+        self.assertEqual(len(set(sequence)), len(states))
         self.assertEqual(values["nt_data.vote"], [str(data[20]) for data in datagrams if len(data) == 21])
         self.assertEqual(set(values["nt_data.counter"]), {"258"})
         self.assertEqual(values["nt_data.choice5"], [str(state[9] >> 5) for state in states])

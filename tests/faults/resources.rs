@@ -1,5 +1,6 @@
 //! Memory, threads and descriptors, as Linux counts them.
 
+use std::io::Write;
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -35,7 +36,10 @@ fn two_hundred_stalled_readers_under_a_flood_take_less_than_300_mib() {
 
 #[test]
 fn ten_thousand_connections_leave_no_threads_descriptors_or_memory_behind() {
-    let server = Process::server(&["--resume-seconds", "0.01", "--rate-limit", "0"]);
+    let mut server = Process::server(&["--resume-seconds", "0.01", "--rate-limit", "0"]);
+    // The terminal's thread starts after the banner, so it has to answer before we count.
+    writeln!(server.child.stdin.as_mut().unwrap(), "teacher").unwrap();
+    server.stdout.expect_part("/#teacher/");
     let (threads, descriptors) = (server.status("Threads"), server.descriptors());
     let memory_after = |numbers: std::ops::Range<usize>| {
         let visit = |number: usize| {
@@ -72,7 +76,8 @@ fn out_of_descriptors_the_server_turns_newcomers_away_without_spinning() {
     let crowd =
         Vec::from_iter((0..17).map(|n| Rogue::login(&server, Wire::Text, &format!("C{n}"))));
     let silent = [(); 40].map(|()| Rogue::dial(&server, Wire::Web));
-    for wire in WIRES.repeat(3) {
+    // The first waits behind the silent ones. Until they are all in, each pushes an older socket out.
+    for wire in [Wire::Web, Wire::Text, Wire::Rooms].repeat(3) {
         let mut newcomer = Rogue::dial(&server, wire);
         if wire == Wire::Web {
             newcomer.send(format!("{}\r\n", web::UPGRADE).as_bytes());

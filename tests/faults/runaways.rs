@@ -69,6 +69,11 @@ fn boards_make_room_too_and_a_full_server_lets_a_player_with_a_dead_socket_resum
     ben.join(1);
     let token = ben.token();
     ben.answer_pings(false);
+    // On a busy machine he may have been lost before, and his last pong may still be on its way.
+    ben.expect("SPING");
+    ben.drain();
+    ben.expect("SPING");
+    ben.expect("SPING");
     anna.expect("CONSM$Ben has lost connection");
 
     let mut back = Text::connect(&server);

@@ -4,7 +4,7 @@ use std::fs;
 
 use crate::history::{Folder, finished_games, play};
 use crate::kill;
-use crate::support::{PATIENCE, Process, Text};
+use crate::support::{Process, Text};
 
 #[test]
 fn kill_9_loses_no_game_that_was_listed_as_saved() {
@@ -21,12 +21,10 @@ fn kill_9_loses_no_game_that_was_listed_as_saved() {
             player.expect_part("is under way");
             player
         };
-        let _first = Vec::from_iter((0..life).map(start_game));
-        let (start, mut listed) = (std::time::Instant::now(), Vec::new());
-        while listed.len() <= earlier {
-            assert!(start.elapsed() < PATIENCE, "no game was saved");
-            listed = finished_games(&mut anna);
-        }
+        let mut first = Vec::from_iter((0..life).map(start_game));
+        first[0].expect_part(" the history.");
+        let listed = finished_games(&mut anna);
+        assert!(listed.len() > earlier, "no game was saved");
         let _more = [0; 4].map(start_game);
         kill(server);
 
@@ -59,7 +57,7 @@ fn a_disk_that_fills_in_the_middle_of_a_line_costs_only_the_unsaved_games() {
     let folder = Folder::new();
     // With its signal ignored, a limit on file size fails a write as a full disk does.
     let limit = "trap '' XFSZ; ulimit -f 2";
-    let mut server = Process::limited_server(limit, &["--history", &folder.file]);
+    let mut server = Process::limited_server(limit, &["--history", &folder.file, "--seed", "1"]);
     let games = [(); 6].map(|()| play(&server));
     let (unsaved, mut saved): (Vec<String>, Vec<String>) =
         games.into_iter().partition(|game| game.ends_with(" (not saved)"));

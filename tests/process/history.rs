@@ -40,8 +40,10 @@ impl Folder {
 
     /// The games that a new server lists, and its warnings.
     pub fn reopen(&self) -> (Vec<String>, Vec<String>) {
-        let server = self.server();
+        let mut server = self.server();
         let games = finished_games(&mut Text::login(&server, "Reader"));
+        // The log has its own thread. The warnings come before this line.
+        server.stderr.expect_part("Reader has joined");
         (games, kill(server).lines().filter(|l| !l.contains(" INFO ")).map(String::from).collect())
     }
 }

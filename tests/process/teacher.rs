@@ -186,9 +186,10 @@ fn closing_a_lobby_abandons_its_game_and_frees_its_members() {
 #[test]
 fn the_report_says_who_is_stuck_and_following_shows_no_secret() {
     let server = server_with_key(&["--seed", "4", "--min-phase-seconds", "30"]);
-    let (mut anna, mut ben, mut page) =
-        (Text::login(&server, "Anna"), Text::connect(&server), Web::connect(&server));
+    let (mut anna, mut ben) = (Text::login(&server, "Anna"), Text::connect(&server));
+    // Once Ben has had an answer he has his number, so the page cannot get it.
     ben.refused("login$Ben");
+    let mut page = Web::connect(&server);
     let stuck = teach(&mut page, json!({"follow": 1}))["connections"][1].take();
     assert_eq!([&stuck["name"], &stuck["refusals"]], [&Value::Null, &json!(1)]);
     assert!(stuck["lastRefusal"]["reason"].as_str().unwrap().contains("upper case"));

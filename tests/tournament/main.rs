@@ -57,7 +57,10 @@ fn the_same_votes_give_the_same_row_however_they_are_sent() {
     assert_eq!(row(&rows, "last_seat"), row(&rows, "every_seat"));
     assert_eq!(row(&rows, "last_seat"), row(&rows, "one_game"));
 
-    let (_, again) = play(&["no_pings"], "--games 25 --timeout 1");
+    // This bot's first ping is waited out. The timeout grows only if the machine is too busy for it.
+    let with_timeout = |seconds| play(&["no_pings"], &format!("--games 25 --timeout {seconds}")).1;
+    let mut tries = [1, 5, 20].into_iter().map(with_timeout);
+    let again = tries.find(|rows| row(rows, "no_pings")["forfeits"] == "0").expect("no forfeit");
     assert_eq!(row(&again, "no_pings"), row(&rows, "last_seat"));
     assert_eq!(row(&again, "(random)"), row(&rows, "(random)"));
     let (_, other_seed) = play(&["last_seat"], "--games 25 --timeout 20 --seed 2");

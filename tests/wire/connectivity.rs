@@ -50,6 +50,9 @@ fn member_lists_show_who_has_lost_connection() {
     let server = support::start(&["--ping-seconds", "0.01"]);
     let (lobby, [mut anna]) = party(&server, [Protocol::Text]);
     anna.answer_pings(false);
+    // Her last pong must have reached the server before the pings that count.
+    ignore_pings(&mut anna, 1);
+    anna.drain();
     ignore_pings(&mut anna, 2);
 
     let list = Web::login(&server, "Otto").ask("listLobbies", ().into(), "lobbies");
