@@ -12,7 +12,7 @@ mod rooms;
 mod scene;
 mod screen;
 mod source;
-pub mod text;
+mod text;
 mod timer;
 
 use std::time::Duration;

@@ -9,10 +9,8 @@ use crate::client::text::showing::parse_train;
 use crate::course::check::cases::hints::hints_at;
 use crate::course::check::harness::Line;
 use crate::course::check::harness::vote_request::passengers;
-use crate::course::check_client::text::grammar;
 use crate::course::report::diagram::diagram;
 use crate::course::transcript::{Direction, Transcript};
-use crate::protocols::text::read::decode;
 
 pub fn check_line(bytes: &[u8]) {
     let line = Line::new(bytes);
@@ -20,7 +18,6 @@ pub fn check_line(bytes: &[u8]) {
     assert!(line.to_string().len() < 300, "a report shows little of a long line");
     check_train(line.fields());
     check_drawing(line.fields());
-    check_grammar(bytes);
     check_report(&line.text);
     let names = ["Anna", "Ben", "Cleo", "Dora", "Emil", "Finn"];
     hints_at(0, 1, &names, &[line]).iter().for_each(|hint| assert_plain(&hint.line));
@@ -39,15 +36,6 @@ fn check_drawing(train: &str) {
     let Some(passengers) = parse_train(train) else { return };
     for row in drawing::train(&passengers, Some(0)) {
         assert_eq!(row.split('│').map(|cell| cell.width() + 1).sum::<usize>(), 80, "{row}");
-    }
-}
-
-/// The client checker does not blame a line that our own server takes.
-fn check_grammar(line: &[u8]) {
-    if let Err(reason) = grammar::parse(line) {
-        assert_plain(&reason);
-        // The server refuses a number that is too large later, as a seat that does not exist.
-        assert!(decode(line).is_err() || line.starts_with(b"CVOTE"), "{reason}");
     }
 }
 

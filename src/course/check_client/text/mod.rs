@@ -2,9 +2,7 @@
 
 mod cases;
 mod causes;
-pub mod grammar;
 mod server;
-mod votes;
 
 use super::definition;
 use super::scene::FakeServer;

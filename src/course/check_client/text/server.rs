@@ -1,17 +1,18 @@
 //! The server that the checker plays for a text client.
 
-use super::votes::{self, Ballot};
-use super::{cases, causes, grammar};
+use super::cases::vote::Ballot;
+use super::{cases, causes};
 use crate::course::check_client::LOBBY;
 use crate::course::check_client::client::{Client, GUESSED_NAME, Message};
 use crate::course::check_client::definition::Definitions;
 use crate::course::check_client::scene::FakeServer;
 use crate::course::transcript::{printable, shortened};
+use crate::message::Request::{self, *};
 use crate::protocols::MAX_MESSAGE_BYTES;
+use crate::protocols::text::read::decode;
 
 /// Whatever name a client wishes for is taken, and it gets this one.
 pub const GRANTED_NAME: &str = "Zelda_2";
-const BEFORE_LOGIN: [&str; 6] = ["LOGIN", "RSUME", "TOKEN", "CPING", "PINGB", "QUITR"];
 const TOKEN: &str = "7e57c0de7e57c0de7e57c0de7e57c0de";
 
 /// Answers as a server with one open lobby would, in which no game starts until a case says so.
@@ -39,15 +40,7 @@ pub fn announce(client: &mut Client, text: &str) {
 }
 
 impl FakeServer for TextServer {
-    const CASES: Definitions<Self> = &[
-        cases::LOGIN,
-        cases::PING,
-        cases::STREAM,
-        cases::CHAT,
-        cases::EVENTS,
-        cases::LEAVING,
-        votes::VOTE,
-    ];
+    const CASES: Definitions<Self> = cases::ALL;
     const PONG: &str = "PINGB";
     const CHAT_BYTES: usize = 1000;
 
@@ -84,9 +77,9 @@ impl TextServer {
             return;
         }
         self.lines += 1;
-        let (reason, cause) = match grammar::parse(bytes) {
-            Ok((code, fields)) if self.wish.is_some() || BEFORE_LOGIN.contains(&code) => {
-                return self.answer(client, code, &fields);
+        let (reason, cause) = match decode(bytes).map_err(|refusal| refusal.reason) {
+            Ok(request) if self.wish.is_some() || works_before_login(&request) => {
+                return self.answer(client, request);
             }
             Ok(_) => ("You are not logged in. Send LOGIN$name first.".into(), causes::NO_LOGIN),
             Err(reason) if bytes.contains(&0) => (reason, causes::BINARY),
@@ -103,41 +96,41 @@ impl TextServer {
         }
     }
 
-    fn answer(&mut self, client: &mut Client, code: &str, fields: &[&str]) {
+    fn answer(&mut self, client: &mut Client, request: Request) {
         let me = GRANTED_NAME;
-        match (code, fields) {
-            ("LOGIN" | "NAMEC", [name]) => self.name(client, name),
-            ("RSUME", _) => self.name(client, ""),
-            ("TOKEN", _) => client.send(&line(&format!("TOKEN${TOKEN}"))),
-            ("CPING", _) => client.send(&line("PINGB")),
-            ("PINGB", _) => client.pongs += 1,
-            ("QUITR", _) => {
+        match request {
+            Login { name, .. } | Rename { name } => self.name(client, &name),
+            Resume { .. } => self.name(client, ""),
+            Token => client.send(&line(&format!("TOKEN${TOKEN}"))),
+            Ping => client.send(&line("PINGB")),
+            Pong => client.pongs += 1,
+            Quit => {
                 client.send(&line("QUITC"));
                 client.close_our_end();
             }
-            ("CHATA" | "CHATL", [text]) => client.send(&line(&format!("CHATM${me}: {text}"))),
-            ("WHISP", [to, text]) => {
+            Chat { text, .. } => client.send(&line(&format!("CHATM${me}: {text}"))),
+            Whisper { to, text } => {
                 client.send(&line(&format!("CHATM$You whispered to {to}: {text}")));
             }
-            ("CRTLB", _) => {
+            CreateLobby { .. } => {
                 self.is_in_lobby = true;
                 announce(client, &format!("New Lobby created by {me}. This lobby's ID:  2"));
             }
-            ("JOINL", [id]) => {
+            JoinLobby { lobby } => {
                 self.is_in_lobby = true;
-                announce(client, &format!("{me} has joined lobby {id}"));
+                announce(client, &format!("{me} has joined lobby {lobby}"));
             }
-            ("LISTL", _) => {
+            ListLobbies => {
                 announce(client, &format!("Lobby nr. {LOBBY}: (open) Sleeper"));
                 announce(client, "  -Miksa (admin)");
             }
-            ("CVOTE", [position, target]) => match &mut self.ballot {
+            Vote { own_seat: Some(position), target } => match &mut self.ballot {
                 Some(ballot) => announce(client, &ballot.count(position, target)),
                 None => announce(client, "Error: No game is running."),
             },
-            ("READY", _) => announce(client, "You are ready."),
+            Ready => announce(client, "You are ready."),
             // The game starts when a case needs it.
-            ("STGAM", _) => {}
+            StartGame { .. } => {}
             _ => announce(client, "The checker has noted your request."),
         }
     }
@@ -152,4 +145,8 @@ impl TextServer {
             }
         }
     }
+}
+
+fn works_before_login(request: &Request) -> bool {
+    matches!(request, Login { .. } | Resume { .. } | Token | Ping | Pong | Quit)
 }

@@ -1,13 +1,8 @@
-//! Two short games, in which a text client must vote.
+//! Stage 7: two short games, in which a text client must vote.
 
 use std::time::Instant;
 
-use super::cases::{TextScene, ready};
-use super::causes;
-use super::server::{GRANTED_NAME, TextServer, announce, line};
-use crate::course::check::harness::{Blame, Outcome, Problem};
-use crate::course::check_client::definition::Definition;
-use crate::course::check_client::scene::{HESITATION, MOMENT};
+use super::prelude::*;
 use crate::game::{SEATS, Seat};
 
 /// The marks that one vote request shows, seat by seat.
@@ -42,7 +37,7 @@ pub struct Ballot {
     misplaced: Option<String>,
 }
 
-cases! { VOTE for TextServer:
+cases! { CASES for TextServer:
     /// A ghost answers GVOTR with CVOTE$position$vote: its own seat, and then a human's.
     "1.17" votes_at_night(scene) {
         start_game(scene, GHOST_SEAT, "You are the original ghost.")?;
@@ -77,12 +72,12 @@ cases! { VOTE for TextServer:
 
 impl Ballot {
     /// Takes a vote, and returns the server's reply.
-    pub fn count(&mut self, position: &str, target: &str) -> String {
+    pub fn count(&mut self, position: Seat, target: Seat) -> String {
         let vote = format!("CVOTE${position}${target}");
-        if position.trim().parse() != Ok(self.own_seat) {
+        if position != self.own_seat {
             self.misplaced = Some(vote);
             format!("Error: You sit in seat {}.", self.own_seat)
-        } else if target.trim().parse().is_ok_and(|seat| self.choices().contains(&seat)) {
+        } else if self.choices().contains(&target) {
             self.is_counted = true;
             format!("Your vote is for the passenger in seat {target}.")
         } else {
