@@ -114,13 +114,22 @@ fn children_end_too_even_outside_the_group_and_deaf_to_sigterm() {
         start("bash -c 'trap \"\" TERM; set -m; (sleep 100 & echo $!); sleep 100 & echo $!; wait'");
     wait_until(|| process.stdout().lines().count() == 2);
     let children: Vec<u32> = process.stdout().lines().map(|id| id.parse().unwrap()).collect();
-    assert!(children.iter().all(|id| process.members().ids.contains(id)));
+    // The one without a parent is known by its environment, which shows once `sleep` has loaded.
+    wait_until(|| children.iter().all(|id| process.members().ids.contains(id)));
     drop(process);
     let system = sysinfo::System::new_all().unwrap();
     for id in children {
         let status = system.process(sysinfo::Pid::from_u32(id)).map(sysinfo::Process::status);
         assert!(matches!(status, None | Some(sysinfo::ProcessStatus::Zombie)), "{status:?}");
     }
+}
+
+#[test]
+fn a_child_in_the_background_counts_as_running_even_without_our_environment() {
+    let process = start("env -i sh -c 'echo started; exec sleep 100' &");
+    process.wait_for_exit(PATIENCE).expect("the shell should exit");
+    wait_until(|| process.stdout() == "started\n");
+    assert_eq!(process.exit_status(), None);
 }
 
 #[test]

@@ -96,8 +96,22 @@ impl ProcessTree {
         let alive = system.processes().values().filter(|process| is_alive(process));
         alive.filter(move |&process| {
             let mut ancestors = std::iter::successors(Some(process), parent).take(64);
-            ancestors.any(|p| is_root(p) || p.environ().contains(&self.marker))
+            self.is_in_group(process)
+                || ancestors.any(|p| is_root(p) || p.environ().contains(&self.marker))
         })
+    }
+
+    /// The marker is not enough: a process shows no environment while it loads a new program.
+    #[cfg(unix)]
+    fn is_in_group(&self, process: &sysinfo::Process) -> bool {
+        use nix::unistd::{Pid, getpgid};
+        let group = getpgid(Some(Pid::from_raw(process.pid().as_u32() as i32)));
+        group == Ok(Pid::from_raw(self.root.id() as i32))
+    }
+
+    #[cfg(windows)]
+    fn is_in_group(&self, _: &sysinfo::Process) -> bool {
+        false
     }
 }
 
