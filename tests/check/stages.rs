@@ -104,7 +104,8 @@ fn a_staged_run_stops_after_the_stage_that_fails_and_fits_on_a_screen() {
     let (_server, proxy, too_early) = server_with(3, &[]);
     let run = |timeout: &str| check(proxy.address, &["--stage", "game", "--timeout", timeout]);
     let idle = "although a later CPING was answered";
-    let was_too_short = |run: &Run| !run.text.contains("Reached stage 3") || !run.text.contains(idle);
+    let was_too_short =
+        |run: &Run| !run.text.contains("Reached stage 3") || !run.text.contains(idle);
     let run = with_short_timeout(run, was_too_short);
     let end =
         "Reached stage 3 of 10\nNext: read `night-train stages 4`, and start with: --only chat_";

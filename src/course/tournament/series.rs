@@ -153,7 +153,11 @@ impl Series {
     fn add_forfeit(&mut self, forfeit: Forfeit, outcome: Outcome) {
         self.score.add(outcome);
         match self.forfeits.iter_mut().find(|(first, _)| first.reason == forfeit.reason) {
-            Some((_, count)) => *count += 1,
+            Some((first, count)) => {
+                // A bot that was only slow at first may show its mistake in a later game.
+                first.refusal = first.refusal.take().or(forfeit.refusal);
+                *count += 1;
+            }
             None => self.forfeits.push((forfeit, 1)),
         }
     }
