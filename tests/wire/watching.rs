@@ -12,7 +12,8 @@ fn a_watcher_who_comes_in_mid_game_sees_no_role_before_the_reveal() {
     let (ghost, [victim, humans @ ..]) = (table.ghost, table.humans);
     let (mut tess, mut wanda) =
         (Text::login(&table.server, "Tess"), Web::login(&table.server, "Wanda"));
-    tess.ask("WATCH$1");
+    tess.send("WATCH$1");
+    tess.expect("CONSM$Tess is watching lobby 1");
     let game = wanda.ask("watchLobby", json!({"id": 1}), "game");
     assert_eq!(
         [&game["seat"], &game["role"], &game["choices"]],
