@@ -18,13 +18,13 @@ cases! {
         zita.send(format!("LOGIN${}", zita.name));
         s.target.set_up("log in", || anna.receives(holding("CONSM", &zita.name)))?;
 
-        let whisper = format!("WHISP${}${}\n", zita.name, "z".repeat(WHISPER_BYTES));
+        let whisper = format!("WHISP${}${}", zita.name, "z".repeat(WHISPER_BYTES));
         for sender in 0..SENDERS {
             let cleo = s.connect("Cleo")?;
             // A server may refuse a name that logs in again and again.
             let name = format!("Cleo{}", random_word());
             cleo.asks_for_name("LOGIN", &name).or_blame(causes::BLOCKING_SEND)?;
-            cleo.write(whisper.repeat(WHISPERS_EACH));
+            cleo.send([whisper.as_str(); WHISPERS_EACH].join("\n"));
             // Unlike CPING, QUITR is served even if the whispers were too fast for the server.
             cleo.send("QUITR");
             let goodbye = any("QUITC").because("Zita must not hold it up");
