@@ -39,10 +39,10 @@ pub struct Options {
     waits: WaitOptions,
 }
 
-/// How long a server may take over what is not an answer.
+/// The timeouts other than that for an answer.
 #[derive(clap::Args)]
 pub struct WaitOptions {
-    /// Longest wait for a server that was started with --run to listen
+    /// Longest wait for the program of --run to start
     #[arg(long, value_name = "SECONDS", default_value = "10", value_parser = positive_seconds)]
     start_timeout: Duration,
     /// Longest wait for the server's first SPING

@@ -23,7 +23,7 @@ pub struct Options {
     /// Start the client with this command, such as "python3 client.py {host} {port}"
     #[arg(long, value_name = "COMMAND", required_unless_present_any = ["list", "listen"])]
     run: Option<String>,
-    /// Wait on this port for a client that you start yourself; 0.0.0.0:PORT lets other computers in
+    /// Wait on this port for a client that you start yourself; 0.0.0.0:PORT is for other computers
     #[arg(long, value_name = "PORT", value_parser = listen_address)]
     #[arg(conflicts_with_all = ["run", "typed", "type_vote"])]
     listen: Option<SocketAddr>,
@@ -44,7 +44,7 @@ pub struct Options {
     start_timeout: Option<Duration>,
 }
 
-/// What kind of client it is, and how its user works it.
+/// What kind of client it is, and what its user types.
 #[derive(clap::Args)]
 #[group(id = "kind_of_client")]
 pub struct ClientOptions {

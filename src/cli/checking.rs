@@ -11,14 +11,13 @@ use crate::course::stages::Course;
 /// Which cases run, and what they are worth.
 #[derive(clap::Args)]
 pub struct CaseOptions {
-    /// Run the stages up to this number or name, or an extra; stop at the first that fails;
-    /// repeatable
+    /// Run the stages up to this number or name, and stop at the first that fails; repeatable
     #[arg(long, value_name = "STAGE")]
     stage: Vec<String>,
-    /// Only the case of this name, or those of this section or with this in their name; repeatable
+    /// Run only these cases: a name, a part of a name, or a section such as 1.11; repeatable
     #[arg(long, value_name = "PATTERN")]
     only: Vec<String>,
-    /// Recommended rules count too
+    /// The recommended rules must be kept too
     #[arg(long)]
     strict: bool,
     /// What the stages are worth: in order, as 5,10,10, or by stage, as chat=20 [default: 1 each]

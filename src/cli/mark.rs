@@ -21,11 +21,11 @@ use crate::course::program::Program;
 const JOBS_PER_CORE: usize = 3;
 
 #[derive(clap::Args)]
-#[command(after_help = "This runs the submissions with your rights. It is no sandbox.\n\n\
-    Exit code: 0 if every submission has got a mark, whatever it is, and otherwise 2.")]
+#[command(after_help = "The submissions are not sandboxed: they can do all that you can.\n\n\
+    Exit code: 0 if every submission has a mark, even a mark of 0, and otherwise 2.")]
 #[command(mut_group("kind_of_client", |group| group.requires("client")))]
 pub struct Options {
-    /// Each folder in it is one submission
+    /// The class's folder. Each folder in it is one submission
     folder: PathBuf,
     /// Starts a submission in its folder, such as "python3 server.py {port}"
     #[arg(long, value_name = "COMMAND")]

@@ -50,7 +50,7 @@ enum Command {
         #[command(flatten)]
         options: Options,
     },
-    #[command(about = "Plays in this terminal")]
+    #[command(about = "Runs the console client, to play in this terminal")]
     Client {
         /// Speak the binary rooms protocol, whose port is 1875 by default
         #[arg(long)]
@@ -60,7 +60,7 @@ enum Command {
     },
     /// Tests any server of the text protocol against PROTOCOL.txt
     Check(check::Options),
-    /// Tests any client or bot against PROTOCOL.txt, by playing its server
+    /// Tests any client or bot against PROTOCOL.txt
     CheckClient(check_client::Options),
     /// Lists the stages of the course, or prints the lesson of one
     Stages(stages::Options),
@@ -74,7 +74,7 @@ enum Command {
     Dissector(dissector::Options),
     /// Prints the high scores of a history file
     Scores(scores::Options),
-    /// Lets NPCs play each other, and prints how often the humans win
+    /// Lets computer players (NPCs) play each other, and prints how often the humans win
     Simulate {
         /// Games for each pairing of strategies
         #[arg(long, default_value_t = 20_000, value_parser = clap::value_parser!(u32).range(1..))]

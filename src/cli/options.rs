@@ -25,26 +25,26 @@ pub struct Options {
     /// Port of the rooms protocol, on TCP and UDP [default: port + 2]
     #[arg(long, value_name = "PORT")]
     pub rooms_port: Option<u16>,
-    /// IPv4 or IPv6 address to listen on; 0.0.0.0 lets a classroom in
+    /// IPv4 or IPv6 address to listen on; 0.0.0.0 lets other computers connect
     #[arg(long, value_name = "ADDRESS", default_value = "127.0.0.1")]
     pub bind: IpAddr,
 
-    /// Longest a night lasts
+    /// Longest time that a night lasts
     #[arg(long, value_name = "SECONDS", default_value = "30", value_parser = positive_seconds)]
     night_seconds: Duration,
-    /// Longest a day lasts
+    /// Longest time that a day lasts
     #[arg(long, value_name = "SECONDS", default_value = "60", value_parser = positive_seconds)]
     day_seconds: Duration,
-    /// Shortest a night or day lasts, unless its longest is less
+    /// Shortest time that a night or day lasts; 0 reveals roles, so use it only in tests
     #[arg(long, value_name = "SECONDS", default_value = "5", value_parser = seconds)]
     min_phase_seconds: Duration,
     /// Time between two pings
     #[arg(long, value_name = "SECONDS", default_value = "4", value_parser = positive_seconds)]
     ping_seconds: Duration,
-    /// Total silence after which a connection is closed
+    /// Close a connection that sends nothing for this long
     #[arg(long, value_name = "SECONDS", default_value = "120", value_parser = positive_seconds)]
     drop_seconds: Duration,
-    /// How long a lost client's name and seat are held
+    /// How long a client that has lost its connection keeps its name and seat
     #[arg(long, value_name = "SECONDS", default_value = "60", value_parser = seconds)]
     resume_seconds: Duration,
     /// Makes seats, roles and NPCs repeatable [default: random]
@@ -57,7 +57,7 @@ pub struct Options {
     /// Messages a second from one client, with a burst of five times that; 0 turns all throttling off
     #[arg(long, value_name = "NUMBER", default_value_t = 100)]
     pub rate_limit: u32,
-    /// A further web origin that may connect, such as http://lab-12:8000; repeatable
+    /// Let pages from this web server connect too, such as http://lab-12:8000; repeatable
     #[arg(long, value_name = "ORIGIN")]
     pub allow_origin: Vec<String>,
 
@@ -74,7 +74,7 @@ pub struct Options {
     /// Send in small random pieces, to test how clients read
     #[arg(long)]
     pub split_writes: bool,
-    /// Throw away this share of the datagrams, in and out, such as 0.3
+    /// Throw away this share of the UDP datagrams, in and out, such as 0.3
     #[arg(long, value_name = "FRACTION", default_value = "0", value_parser = fraction)]
     pub udp_loss: f64,
 }

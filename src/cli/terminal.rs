@@ -14,7 +14,7 @@ const HELP: &str = "\
 who                   every connection, with its number and address
 lobbies               the lobbies and their members
 announce TEXT         an announcement to everyone (also: say TEXT)
-mute WHO, unmute WHO  their chat and renames reach nobody; WHO is a number or a name
+mute WHO, unmute WHO  refuses a player's chat and renames; WHO is a number or a name
 kick WHO              removes a player from the server
 ban WHO, unban ADDR   removes everyone at that address, and keeps them out
 close LOBBY           closes a lobby, and ends its game
@@ -89,7 +89,7 @@ fn download(shared: &SharedRegistry, argument: &str) -> io::Result<String> {
         _ => return Ok("Download what? For example: download scores class-3b.csv".into()),
     };
     let file = if file.is_empty() { format!("{what}.csv") } else { file.into() };
-    // A slip of the hand must not replace a file, least of all the history.
+    // A typing mistake must not replace a file, such as the history.
     std::fs::File::create_new(&file)?.write_all(csv.as_bytes())?;
     Ok(format!("Wrote {file}."))
 }

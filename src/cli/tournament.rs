@@ -15,7 +15,9 @@ use crate::course::tournament::{self, Settings};
 #[command(after_help = "Example:
   night-train tournament --bot \"anna=python3 anna/bot.py {host} {port} {lobby}\"
 
-Exit code: 0 if it was played, also with forfeits, and 2 if not. This is no sandbox.")]
+The bots are not sandboxed: they can do all that you can.
+
+Exit code: 0 if the tournament was played, even if some bots failed, and otherwise 2.")]
 pub struct Options {
     /// A bot; repeatable. In its command, {host}, {port} and {lobby} are replaced
     #[arg(long = "bot", value_name = "NAME=COMMAND", required = true, num_args = 1..)]
@@ -23,10 +25,10 @@ pub struct Options {
     /// Games for each bot
     #[arg(long, default_value_t = 3000, value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
     games: u32,
-    /// The same seed gives the same deals
+    /// The same seed gives the same seats and roles
     #[arg(long, default_value_t = 1)]
     seed: u64,
-    /// Write the table to this file
+    /// Also write the table to this file, as CSV
     #[arg(long, value_name = "FILE")]
     csv: Option<PathBuf>,
     /// Add the games to this history file, to replay them in the browser
@@ -38,8 +40,8 @@ pub struct Options {
     /// Longest wait for a bot to start and join its lobby
     #[arg(long, value_name = "SECONDS", default_value = "20", value_parser = positive_seconds)]
     start_timeout: Duration,
-    /// How many bots play at once [default: 4 for each processor core]
-    #[arg(long)]
+    /// How many bots play at once [default: 4 for each core]
+    #[arg(long, value_name = "NUMBER")]
     jobs: Option<NonZeroUsize>,
 }
 
