@@ -1,5 +1,6 @@
 //! The teacher's commands on the server's stdin, typed or piped in.
 
+use std::fs::File;
 use std::io::{self, IsTerminal, Write};
 use std::net::SocketAddr;
 use std::sync::Arc;
@@ -76,7 +77,7 @@ fn obey(shared: &SharedRegistry, web: SocketAddr, line: &str) -> String {
             text::lobby_list(&lobbies, &outside).join("\n")
         }
         "download" => download(shared, argument)
-            .unwrap_or_else(|error| format!("Nothing is written: {error}.")),
+            .unwrap_or_else(|error| format!("Cannot read the history file: {error}.")),
         _ => shared.update(|registry| registry.obey(line)).unwrap_or_else(|refusal| refusal.reason),
     }
 }
@@ -89,11 +90,29 @@ fn download(shared: &SharedRegistry, argument: &str) -> io::Result<String> {
         _ => return Ok("Download what? For example: download scores class-3b.csv".into()),
     };
     let file = if file.is_empty() { format!("{what}.csv") } else { file.into() };
-    // A typing mistake must not replace a file, such as the history.
-    std::fs::File::create_new(&file)?.write_all(csv.as_bytes())?;
-    Ok(format!("Wrote {file}."))
+    Ok(write_new_file(&file, &csv))
+}
+
+/// Returns what to tell the teacher. A typing mistake must not replace a file, such as the history.
+fn write_new_file(file: &str, text: &str) -> String {
+    match File::create_new(file).and_then(|mut new| new.write_all(text.as_bytes())) {
+        Ok(()) => format!("Wrote {file}."),
+        Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {
+            format!("{file} exists already, so nothing was written. Choose another name.")
+        }
+        Err(error) => format!("Cannot write {file}: {error}."),
+    }
 }
 
 fn first_word(line: &str) -> (&str, &str) {
     line.split_once(char::is_whitespace).map_or((line, ""), |(word, rest)| (word, rest.trim()))
+}
+
+#[test]
+fn a_download_replaces_no_file_and_says_so() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("scores.csv").display().to_string();
+    assert_eq!(write_new_file(&file, "first"), format!("Wrote {file}."));
+    assert!(write_new_file(&file, "second").starts_with(&format!("{file} exists already")));
+    assert_eq!(std::fs::read_to_string(&file).unwrap(), "first");
 }
