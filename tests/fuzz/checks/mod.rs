@@ -7,6 +7,7 @@ pub mod files;
 mod programs;
 pub mod registry;
 pub mod rooms;
+pub mod sockets;
 pub mod text;
 pub mod web;
 
@@ -29,7 +30,7 @@ fn assert_readable(event: &Event) {
     rooms::assert_readable(event);
 }
 
-/// Only for the wording of hints. No target opens a socket.
+/// Only for the wording of hints. Nothing connects to these.
 fn ports() -> Ports {
     let [text, web, rooms] = [1, 2, 3].map(|port| SocketAddr::from(([127, 0, 0, 1], port)));
     Ports { text, web, rooms }
