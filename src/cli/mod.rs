@@ -104,13 +104,13 @@ pub fn main() -> ExitCode {
         Some(Command::CheckClient(options)) => check_client::main(&options),
         Some(Command::Stages(options)) => stages::main(&options),
         Some(Command::Mark(options)) => mark::main(&options),
-        Some(Command::New(options)) => exit_code(new::run(&options)),
+        Some(Command::New(options)) => exit_code_after_printing(new::run(&options)),
         Some(Command::Tournament(options)) => tournament::main(options),
-        Some(Command::Dissector(options)) => exit_code(dissector::run(&options)),
-        Some(Command::Scores(options)) => exit_code(scores::run(&options)),
-        Some(Command::Simulate { games, seed }) => {
-            exit_code(io::stdout().write_all(simulate::report(games, seed).as_bytes()))
-        }
+        Some(Command::Dissector(options)) => exit_code_after_printing(dissector::run(&options)),
+        Some(Command::Scores(options)) => exit_code_after_printing(scores::run(&options)),
+        Some(Command::Simulate { games, seed }) => exit_code_after_printing(
+            io::stdout().write_all(simulate::report(games, seed).as_bytes()),
+        ),
     }
 }
 
@@ -122,6 +122,14 @@ pub fn client() -> ExitCode {
 /// Runs the console client of the rooms protocol with the arguments of this process.
 pub fn rooms_client() -> ExitCode {
     exit_code(rooms::run(&client::Options::parse().settings()))
+}
+
+/// For a command that has done its work before it prints. Its reader may stop early, as `head` does.
+fn exit_code_after_printing(outcome: io::Result<()>) -> ExitCode {
+    match outcome {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => ExitCode::SUCCESS,
+        other => exit_code(other),
+    }
 }
 
 fn exit_code(outcome: io::Result<()>) -> ExitCode {

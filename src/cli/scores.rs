@@ -31,10 +31,7 @@ pub fn run(options: &Options) -> io::Result<()> {
     })?;
     let rows = tables::scores(&results.best_scores(usize::MAX));
     let text = if options.csv { to_csv(rows) } else { aligned(&rows) };
-    match io::stdout().write_all(text.as_bytes()) {
-        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
-        outcome => outcome,
-    }
+    io::stdout().write_all(text.as_bytes())
 }
 
 fn aligned(rows: &[Vec<String>]) -> String {

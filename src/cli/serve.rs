@@ -80,7 +80,7 @@ fn banner(server: &Server) -> String {
         banner += &format!("To play in a browser, open http://{web}/\n");
     }
     if web.ip().is_loopback() {
-        banner += "Only this computer can connect. To let a classroom in, add --bind 0.0.0.0\n";
+        banner += "Only this computer can connect. For other computers, add --bind 0.0.0.0\n";
     }
     banner
 }
