@@ -7,6 +7,7 @@ import {
 } from './support/browser.js';
 import { hasFocus, tabTo } from './support/keyboard.js';
 import { onSomeSeed, startServer, textClient } from './support/server.js';
+import { eventually } from './support/waiting.js';
 
 test('the keyboard alone plays a game, and never loses the focus', (t) => onSomeSeed(t, async (server) => {
   const page = await newPage(t);
@@ -84,7 +85,7 @@ test('the scenery moves, unless the player asks for less motion', async (t) => {
   const animations = () => page.evaluate(() => document.getAnimations().length);
   assert.ok((await animations()) > 0);
   await page.emulateMedia({ reducedMotion: 'reduce' });
-  assert.equal(await animations(), 0);
+  await eventually(async () => assert.equal(await animations(), 0));
 });
 
 test('the longest names and lines fit every view at 360 pixels', (t) => onSomeSeed(t, async (server) => {

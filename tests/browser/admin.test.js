@@ -22,6 +22,7 @@ test('by keyboard on a phone, the admin renames, times, locks and hands over, an
   const anna = await admin(t, server, PHONE);
   const ben = await player(t, `${server.url}?lobby=1`, 'Ben');
   await see(anna, '#managed li', 'Ben');
+  await inView(ben, 'lobby');
   assert.ok(await ben.getByText('Manage the lobby').isHidden());
   async function press(selector, keys) {
     await tabTo(anna, selector);
@@ -61,7 +62,7 @@ test('a removed member is told, and cannot walk back in; nobody is removed from 
   await see(anna, '#members li', 'Cleo');
   await button(anna, 'Start the game').click();
   await inView(anna, 'game');
-  assert.ok(await button(anna, 'Remove: Cleo').isDisabled());
+  await anna.getByRole('button', { name: 'Remove: Cleo', disabled: true }).waitFor();
 });
 
 test('a watcher comes by link in mid-game, reads along, and sees no role before the reveal', async (t) => {
@@ -96,7 +97,9 @@ test('a watcher can stop, be removed, or be locked out', async (t) => {
   const anna = await admin(t, server);
   const wanda = await player(t, server.url, 'Wanda');
   await button(wanda, 'Watch: lobby 1, Sleeper').click();
+  await button(anna, 'Remove: Wanda').waitFor();
   await button(wanda, 'Stop watching').click();
+  await button(anna, 'Remove: Wanda').waitFor({ state: 'detached' });
   await button(wanda, 'Watch: lobby 1, Sleeper').click();
   await inView(wanda, 'lobby');
   await button(anna, 'Remove: Wanda').click();
@@ -104,6 +107,7 @@ test('a watcher can stop, be removed, or be locked out', async (t) => {
 
   const will = await player(t, await anna.getByLabel('Invite a watcher').inputValue(), 'Will');
   await see(will, '#kicker', 'you are watching');
+  await button(anna, 'Remove: Will').waitFor();
   await button(anna, 'Lock the lobby').click();
   await see(will, '#news', /locked/);
 });

@@ -3,10 +3,9 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { OFFLINE, button, inView, newPage, recordEnvelopes, see, texts } from './support/browser.js';
-import { startRelay, startServer, textClient } from './support/server.js';
-import { POLLING } from './support/teacher.js';
+import { onSomeSeed, startRelay, startServer, textClient } from './support/server.js';
 
-const PROJECTOR = { ...POLLING, viewport: { width: 1280, height: 720 } };
+const PROJECTOR = { viewport: { width: 1280, height: 720 } };
 const MARKUP = '<img src=x onerror=alert`1`>';
 
 async function openBoard(t, url, options) {
@@ -24,10 +23,12 @@ async function lobbyOwner(t, server, name, lobbyName, options) {
 
 /** Lets the board's next requests for api/board be answered with these fields changed. */
 function changeAnswers(board, fields) {
-  return board.route('**/api/board', async (route) => {
-    const response = await route.fetch().catch(() => null); // The test may be over.
-    if (response) await route.fulfill({ json: { ...(await response.json()), ...fields } });
-  });
+  async function answer(route) {
+    const real = await (await route.fetch()).json();
+    await route.fulfill({ json: { ...real, ...fields } });
+  }
+  // The page can close in the middle of a request. Any other failure shows as a board that stays empty.
+  return board.route('**/api/board', (route) => answer(route).catch(() => {}));
 }
 
 /** Every visible text that is under 20 pixels high, and every part that leaves the screen or its panel. */
@@ -65,12 +66,14 @@ test('the board shows the address, its QR code and the command, with no login', 
   assert.ok(await board.locator('#board-local').isHidden());
 });
 
-test('twelve lobbies, eight scores and long names are legible, and more lobbies take turns', async (t) => {
-  const server = await startServer(t);
+test('twelve lobbies, eight scores and long names are legible, and more lobbies take turns', (t) => onSomeSeed(t, async (server) => {
   const wide = (number) => `${number}`.padEnd(32, 'W');
-  const owners = [];
-  for (let id = 1; id <= 12; id += 1) owners.push(await lobbyOwner(t, server, wide(id), wide(id)));
+  const owners = [await lobbyOwner(t, server, wide(1), wide(1))];
   owners[0].send('STGAM');
+  // The game stays in its first day only if it waits for this player's vote.
+  const [request] = await owners[0].next(/^[GH]VOTR|Game over/);
+  if (request !== 'HVOTR') return false;
+  for (let id = 2; id <= 12; id += 1) owners.push(await lobbyOwner(t, server, wide(id), wide(id)));
   owners[1].send('LOCKL');
 
   const board = await newPage(t, PROJECTOR);
@@ -79,7 +82,7 @@ test('twelve lobbies, eight scores and long names are legible, and more lobbies 
   const urls = ['http://a-computer-with-a-long-name.lab.example:1874/'];
   await changeAnswers(board, { urls, scores: Array.from({ length: 10 }, score) });
   await board.goto(`${server.url}#board`);
-  await see(board, '#board-lobbies li:nth-child(1)', /(Night|Day) \d · \d+ s/);
+  await see(board, '#board-lobbies li:nth-child(1)', /Day 1 · \d+ s/);
   await see(board, '#board-lobbies li:nth-child(2)', 'Locked');
   await see(board, '#board-lobbies li:nth-child(12)', 'Boarding');
   assert.equal(await board.locator('#board-scores tbody tr').count(), 8);
@@ -91,11 +94,13 @@ test('twelve lobbies, eight scores and long names are legible, and more lobbies 
   await see(board, '#board-lobbies li', 'The last one');
 
   await board.goto(`${server.url}#board/1`);
+  await see(board, 'h1', 'Day 1');
   await see(board, '.compartment', wide(1));
   assert.deepEqual(await findIllegible(board), []);
   await board.setViewportSize({ width: 1280, height: 960 });
   assert.deepEqual(await findIllegible(board), []);
-});
+  return true;
+}));
 
 test('the board follows a game to its reveal, and is told no secret before it', async (t) => {
   const server = await startServer(t);
@@ -139,11 +144,13 @@ test('the reveal stays when the players leave, and then the board goes back by i
   const anna = await lobbyOwner(t, server, 'Anna', 'Arlberg', { votes: true });
   const board = await newPage(t, PROJECTOR);
   await board.clock.install();
-  await board.goto(`${server.url}#board/1`);
+  const [socket] = await Promise.all([board.waitForEvent('websocket'), board.goto(`${server.url}#board/1`)]);
+  await see(board, '.compartment', 'Anna');
   await see(board, 'h1', 'Boarding');
   anna.send('STGAM');
   await see(board, 'h1', /win/);
-  anna.send('LEAVL');
+  // The board closes its socket when it learns that the lobby has gone. Its wait begins then.
+  await Promise.all([socket.waitForEvent('close'), anna.send('LEAVL')]);
   await board.locator('#board-lobbies li').waitFor({ state: 'detached' });
   await see(board, 'h1', /win/);
   await board.clock.fastForward(30_000);
@@ -156,6 +163,7 @@ test('the board says why it cannot follow a lobby', async (t) => {
   const board = await openBoard(t, `${server.url}#board/7`);
   await see(board, '#board-note', /7/);
   await board.getByRole('link', { name: /Arlberg/ }).click();
+  await see(board, '.compartment', 'Anna');
   await see(board, 'h1', 'Boarding');
   anna.send('LOCKL');
   await see(board, '#board-note', 'locked');

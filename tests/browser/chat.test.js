@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { button, createLobby, inView, player, said, say, see, texts } from './support/browser.js';
+import { annaAndBenInGame, button, createLobby, inView, player, said, say, see, texts } from './support/browser.js';
 import { startServer, textClient } from './support/server.js';
 
 const draft = (page) => page.getByRole('textbox', { name: 'Message' }).inputValue();
@@ -132,13 +132,7 @@ test('a whisper follows its recipient through a rename, and never reaches the ne
 
 test("a lobby's chat tells of its own players only, also in mid-game", async (t) => {
   const server = await startServer(t);
-  const anna = await player(t, server.url, 'Anna');
-  await createLobby(anna);
-  const ben = await textClient(t, server, 'Ben');
-  ben.send('JOINL$1');
-  await see(anna, '#members li', 'Ben');
-  await button(anna, 'Start the game').click();
-  await inView(anna, 'game');
+  const { anna, ben } = await annaAndBenInGame(t, server);
 
   const stranger = await textClient(t, server, 'Stranger');
   stranger.send('CRTLB\nNAMEC$Stranger2');

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { button, createLobby, inView, logIn, player, say, see } from './support/browser.js';
 import { startReverseProxy } from './support/reverse-proxy.js';
-import { startServer } from './support/server.js';
+import { startServer, textClient } from './support/server.js';
 
 test('a duplicated tab takes the seat, and the first tab can board as somebody else', async (t) => {
   const server = await startServer(t);
@@ -23,7 +23,9 @@ test('a duplicated tab takes the seat, and the first tab can board as somebody e
 });
 
 test('leaving the server frees the name, and leaves nothing for the next person', async (t) => {
-  const anna = await player(t, (await startServer(t)).url, 'Anna');
+  const server = await startServer(t);
+  const cleo = await textClient(t, server, 'Cleo');
+  const anna = await player(t, server.url, 'Anna');
   await say(anna, 'a secret');
   await see(anna, '.line', 'a secret');
   await anna.getByRole('radio', { name: 'Whisper' }).check();
@@ -35,6 +37,8 @@ test('leaving the server frees the name, and leaves nothing for the next person'
   const kept = await anna.evaluate(() => JSON.stringify([{ ...localStorage }, { ...sessionStorage }]));
   assert.doesNotMatch(kept, /Anna|secret|[0-9a-f]{32}/);
 
+  // The next login comes on another socket, so it could overtake the quit.
+  await cleo.next(/Anna has left the server/);
   await logIn(anna, 'Anna');
   await button(anna, 'Your name: Anna').waitFor();
   assert.doesNotMatch(await anna.locator('body').textContent(), /secret/);

@@ -4,11 +4,15 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import puppeteer from 'puppeteer-core';
 import { findProgram } from './support/programs.js';
-import { DEADLINE_MILLIS, startRelay, startServer, textClient } from './support/server.js';
+import { startRelay, startServer, textClient } from './support/server.js';
+import { DEADLINE_MILLIS } from './support/waiting.js';
+
+/** With a new profile, Firefox is still busy starting when it loads its first page. */
+const START_MILLIS = 120_000;
 
 async function firefoxPage(t) {
   const executablePath = findProgram('FIREFOX', ['firefox-esr', 'firefox']);
-  const browser = await puppeteer.launch({ browser: 'firefox', executablePath, timeout: 120_000 });
+  const browser = await puppeteer.launch({ browser: 'firefox', executablePath, timeout: START_MILLIS });
   const page = await browser.newPage();
   const errors = [];
   page.on('pageerror', (error) => errors.push(error.message));
@@ -26,11 +30,16 @@ test('in Firefox, a player chats, is cut off, reloads, finishes a game and finds
   const relay = await startRelay(t, server);
   const page = await firefoxPage(t);
   const shown = (selector) => page.waitForSelector(selector, { visible: true });
-  const click = async (selector) => (await shown(selector)).click();
+  async function click(selector) {
+    // Firefox takes two quick clicks at one place for a double click, and the page ignores the second.
+    await page.mouse.move(0, 0);
+    await (await shown(selector)).click();
+  }
   const type = async (selector, line) => (await shown(selector)).type(`${line}\n`);
   const text = (selector) => page.$eval(selector, (element) => element.textContent);
 
-  await page.goto(relay.url);
+  await page.goto(relay.url, { timeout: START_MILLIS });
+  await page.waitForSelector('body[data-view=login]', { timeout: START_MILLIS });
   await type('#login input', 'Anna');
   await type('#create input', 'Sleeper');
   await shown('#start');

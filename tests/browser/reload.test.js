@@ -3,7 +3,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import {
-  button, createLobby, inView, logIn, playToTheEnd, player, playerInGame, said, say, see, texts,
+  button, connected, createLobby, inView, logIn, playToTheEnd, player, playerInGame, said, say, see, texts,
 } from './support/browser.js';
 import { startServer, textClient } from './support/server.js';
 
@@ -11,6 +11,17 @@ async function newTab(page, url) {
   const tab = await page.context().newPage();
   await tab.goto(url);
   return tab;
+}
+
+/** Waits until another tab has told this one which seat it uses. Answers arrive in order, so it asks again. */
+async function hearOtherTab(tab) {
+  await inView(tab, 'login');
+  await tab.evaluate(() => {
+    window.otherTabs = new BroadcastChannel('seats /');
+    window.otherTabs.onmessage = ({ data }) => (window.hasAnswer ||= 'token' in data);
+    window.otherTabs.postMessage({ isQuestion: true });
+  });
+  await tab.waitForFunction(() => window.hasAnswer);
 }
 
 test("a reload keeps whispers and chat to everyone, and an earlier Pia's lines are not mine", async (t) => {
@@ -74,6 +85,7 @@ test('two open tabs are two players, and only the closed one is offered', async 
   const server = await startServer(t);
   const pia = await player(t, server.url, 'Pia');
   const second = await newTab(pia, server.url);
+  await hearOtherTab(second);
   await logIn(second, 'Pia');
   await button(second, 'Your name: Pia_2').waitFor();
   await second.close();
@@ -81,7 +93,7 @@ test('two open tabs are two players, and only the closed one is offered', async 
   const third = await newTab(pia, server.url);
   await third.locator('#held-seats button:only-child').waitFor();
   assert.deepEqual(await texts(third, '#held-seats button'), ['Continue as Pia_2']);
-  await see(pia, '#status', 'Connected');
+  await connected(pia);
 });
 
 test('if the offered seat has been given up, the player boards afresh and is told', async (t) => {

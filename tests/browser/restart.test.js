@@ -34,7 +34,8 @@ for (const [signal, farewell] of [['SIGINT', 'was stopped'], ['SIGKILL', 'no lon
     relay.target = await startServer(t, { '--seed': 2 });
     await first.stop(signal);
     await see(anna, '#farewell', farewell);
-    await button(anna, 'Board').click();
+    // By keyboard, because the button moves when the page has reconnected and its banner goes.
+    await button(anna, 'Board').press('Enter');
     await createLobby(anna);
     await button(anna, 'Start the game').click();
     await inView(anna, 'game');
@@ -59,8 +60,11 @@ test('an open replay starts again when its number has become another game', asyn
   await page.locator('#steps button').last().click();
   await see(page, 'h1', 'win');
 
+  // As in a real restart, no server answers for a while. So no refresh gets an answer from each.
+  relay.cut();
+  await page.locator('#offline').waitFor();
   relay.target = second;
-  await first.stop();
+  relay.restore();
   await see(page, '#kicker', 'New');
   assert.deepEqual(await texts(page, 'h1'), ['Departure']);
 });

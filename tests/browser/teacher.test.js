@@ -2,16 +2,21 @@
 
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { OFFLINE, PHONE, button, inView, newPage, see, texts } from './support/browser.js';
+import { OFFLINE, PHONE, button, connected, inView, newPage, see, texts } from './support/browser.js';
 import { startRelay, startServer, textClient } from './support/server.js';
-import { POLLING, brokenClient, choose, row, teacherLink, teacherPage } from './support/teacher.js';
+import { brokenClient, choose, row, teacherLink, teacherPage } from './support/teacher.js';
 
 const names = (page) => texts(page, '#connections .name');
+
+// A client seems stuck while its pong is late. With these options each gets one ping, so once all
+// have answered, a slow machine cannot change who is stuck.
+const ONE_PING = { '--ping-seconds': 100 };
+const answeredPing = (page, name) => row(page, name).locator('.round-trip', { hasText: /\d/ }).waitFor();
 
 test('the key leaves the address bar, and a reload still works', async (t) => {
   const server = await startServer(t);
   const link = await teacherLink(server);
-  const page = await newPage(t, POLLING);
+  const page = await newPage(t);
   await page.goto(link);
   await see(page, 'h1', 'Nobody is stuck');
   assert.equal(page.url(), `${server.url}#teacher`);
@@ -23,7 +28,7 @@ test('the key leaves the address bar, and a reload still works', async (t) => {
 test('without the right key the page shows nobody, and asks for it', async (t) => {
   const server = await startServer(t);
   await textClient(t, server, 'Anna');
-  const page = await newPage(t, POLLING);
+  const page = await newPage(t);
   await page.goto(`${server.url}#teacher`);
   await inView(page, 'teacher-key');
   await page.goto(`${server.url}#teacher/100%wrong`);
@@ -37,13 +42,14 @@ test('without the right key the page shows nobody, and asks for it', async (t) =
 });
 
 test('those who are stuck come first, with the reason', async (t) => {
-  const server = await startServer(t);
+  const server = await startServer(t, ONE_PING);
   await textClient(t, server, 'Anna');
   const ben = await textClient(t, server, 'Ben');
   await brokenClient(t, server, 'LOGIN$Cleo');
   await brokenClient(t, server, 'LOGIN$Dora\n');
   ben.send('HELLO');
   const page = await teacherPage(t, server);
+  for (const name of ['Anna', 'Ben']) await answeredPing(page, name);
   await see(page, 'h1', '3 seem stuck');
   assert.deepEqual(await names(page), ['Ben', '(connection 3)', 'Dora', 'Anna']);
   const [refused, noLineFeed, noPong, none] = await texts(page, '#connections .problem');
@@ -60,29 +66,31 @@ test('those who are stuck come first, with the reason', async (t) => {
 });
 
 test('a browser at the name screen and the board are not called stuck', async (t) => {
-  const server = await startServer(t);
+  const server = await startServer(t, ONE_PING);
   const anna = await textClient(t, server, 'Anna');
   anna.send('CRTLB');
   await anna.next(/New Lobby/);
-  const [visitor, board] = [await newPage(t, POLLING), await newPage(t, POLLING)];
+  const [visitor, board] = [await newPage(t), await newPage(t)];
   await visitor.goto(server.url);
-  await see(visitor, '#status', 'Connected');
+  await connected(visitor);
   await board.goto(`${server.url}#board/1`);
   await anna.next(/\(board\)/);
   // This one connects last, so the others have had as long to seem stuck.
   await brokenClient(t, server, '');
   const page = await teacherPage(t, server);
+  await answeredPing(page, 'Anna');
   await row(page, /LF/).waitFor();
   await row(page, '(board)').waitFor();
   assert.equal(await page.locator('h1').textContent(), '1 seems stuck');
 });
 
 test('no row moves while the pointer is in the list', async (t) => {
-  const server = await startServer(t);
+  const server = await startServer(t, ONE_PING);
   const anna = await textClient(t, server, 'Anna');
   await textClient(t, server, 'Ben');
   const cleo = await textClient(t, server, 'Cleo');
   const page = await teacherPage(t, server);
+  for (const name of ['Anna', 'Ben', 'Cleo']) await answeredPing(page, name);
   await row(page, 'Ben').hover();
   const place = await row(page, 'Ben').boundingBox();
 
@@ -91,12 +99,11 @@ test('no row moves while the pointer is in the list', async (t) => {
   await textClient(t, server, 'Dora');
   await row(page, /Anna.*has left/s).waitFor();
   await row(page, /Cleo.*HELLO/s).waitFor();
-  await row(page, 'Dora').waitFor();
+  await answeredPing(page, 'Dora');
   await see(page, '#news', 'Cleo');
   assert.deepEqual(await names(page), ['Anna', 'Ben', 'Cleo', 'Dora']);
   assert.deepEqual(await row(page, 'Ben').boundingBox(), place);
 
-  cleo.send('HELLO');
   await page.mouse.move(0, 0);
   await row(page, 'Anna').waitFor({ state: 'detached' });
   assert.deepEqual(await names(page), ['Cleo', 'Ben', 'Dora']);
@@ -136,6 +143,7 @@ test('markup stays text, and the longest names fit a phone', async (t) => {
   mallory.send(`CRTLB$${MARKUP}`);
   await mallory.next(/New Lobby/);
   wide.send(`CRTLB$${'W'.repeat(32)}`);
+  await wide.next(/New Lobby created by W/);
   const page = await teacherPage(t, server, PHONE);
   const tooWide = () => page.evaluate(() => [document.documentElement, ...document.querySelectorAll('dialog[open]')]
     .filter((part) => part.scrollWidth > part.clientWidth).map((part) => part.localName));

@@ -3,18 +3,13 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import {
-  CHOICE, PHONE, button, createLobby, inView, player, playerInGame, see, texts, vote,
+  CHOICE, PHONE, annaAndBenInGame, button, inView, playerInGame, see, texts, vote,
 } from './support/browser.js';
-import { seedForGhost, startServer, textClient } from './support/server.js';
+import { seedForGhost, startServer } from './support/server.js';
 
 test('a night waits for the Ready of a player who has no vote', async (t) => {
   const server = await startServer(t, { '--seed': await seedForGhost(t, 1, 2) });
-  const anna = await player(t, server.url, 'Anna');
-  await createLobby(anna);
-  const ben = await textClient(t, server, 'Ben');
-  ben.send('JOINL$1');
-  await see(anna, '#members li', 'Ben');
-  await button(anna, 'Start the game').click();
+  const { anna, ben } = await annaAndBenInGame(t, server);
   await see(anna, '#turn-bar', 'Your turn');
 
   await button(anna, 'Ready').click();
@@ -75,11 +70,13 @@ test('at dawn the sky is light as soon as the text is dark', async (t) => {
   const anna = await playerInGame(t, server.url, { reducedMotion: 'no-preference' });
   const sky = () => anna.locator('#scene').evaluate((scene) => getComputedStyle(scene).backgroundColor);
   const night = await sky();
-  const dawn = anna.locator('#scene').evaluate((scene) => new Promise((resolve) => {
-    const look = () => scene.dataset.sky === 'day' && resolve(getComputedStyle(scene).backgroundColor);
+  await anna.locator('#scene').evaluate((scene) => {
+    const look = () => scene.dataset.sky === 'day' && (window.dawn ??= getComputedStyle(scene).backgroundColor);
     new MutationObserver(look).observe(scene, { attributes: true });
-  }));
+  });
   await vote(anna);
-  assert.notEqual(await dawn, night);
-  assert.equal(await dawn, await sky());
+  await see(anna, 'h1', 'Day 1');
+  const dawn = await anna.evaluate(() => window.dawn);
+  assert.notEqual(dawn, night);
+  assert.equal(dawn, await sky());
 });

@@ -1,13 +1,24 @@
 // Chromium, and the things that a player does on the page.
 
 import assert from 'node:assert/strict';
-import { after } from 'node:test';
+import { after, afterEach } from 'node:test';
 import { chromium } from 'playwright-core';
 import { findProgram } from './programs.js';
-import { DEADLINE_MILLIS, endedTests } from './server.js';
+import { textClient } from './server.js';
+import { DEADLINE_MILLIS } from './waiting.js';
 
 const browser = await chromium.launch({ executablePath: findProgram('CHROMIUM', ['chromium']), args: ['--disable-gpu'] });
 after(() => browser.close());
+
+/** For each test, the unexpected errors in the consoles of its pages. */
+const consoleErrors = new WeakMap();
+
+// This runs before a test's own `after` hooks, so no page sees its server stop.
+afterEach(async (test) => {
+  const errors = [...(consoleErrors.get(test) ?? [])];
+  await Promise.all(browser.contexts().map((context) => context.close()));
+  assert.deepEqual(errors, []);
+});
 
 /** Chromium itself logs each attempt that the network refuses. */
 export const OFFLINE = { expected: /^WebSocket connection to .* failed|^Failed to load resource/ };
@@ -17,21 +28,17 @@ export const PHONE = { viewport: { width: 360, height: 640 } };
 export async function newPage(test, { expected, ...options } = {}) {
   const context = await browser.newContext({ reducedMotion: 'reduce', ...options });
   context.setDefaultTimeout(DEADLINE_MILLIS);
-  const errors = [];
-  context.on('weberror', (error) => errors.push(error.error().message));
-  context.on('console', (message) => {
-    if (message.type() === 'error' && !endedTests.has(test)) errors.push(message.text());
-  });
-  test.after(async () => {
-    await context.close();
-    assert.deepEqual(errors.filter((error) => !expected?.test(error)), []);
-  });
+  if (!consoleErrors.has(test)) consoleErrors.set(test, []);
+  const note = (error) => expected?.test(error) || consoleErrors.get(test).push(error);
+  context.on('weberror', (error) => note(error.error().message));
+  context.on('console', (message) => message.type() === 'error' && note(message.text()));
   return context.newPage();
 }
 
 export const button = (page, name) => page.getByRole('button', { name, exact: true });
 export const inView = (page, view) => page.locator(`body[data-view=${view}]`).waitFor();
 export const see = (page, selector, hasText) => page.locator(selector, { hasText }).waitFor();
+export const connected = (page) => see(page, '#status', /^Connected$/);
 
 /** The text of each match, without the invisible marks that isolate names. */
 export async function texts(page, selector) {
@@ -113,6 +120,18 @@ export async function playerInGame(test, url, options) {
   await button(page, 'Start the game').click();
   await inView(page, 'game');
   return page;
+}
+
+/** A running game of two: Anna on the page, and Ben at a terminal, who joined after her. */
+export async function annaAndBenInGame(test, server) {
+  const anna = await player(test, server.url, 'Anna');
+  await createLobby(anna);
+  const ben = await textClient(test, server, 'Ben');
+  ben.send('JOINL$1');
+  await see(anna, '#members li', 'Ben');
+  await button(anna, 'Start the game').click();
+  await inView(anna, 'game');
+  return { anna, ben };
 }
 
 /** The envelopes that reach the page from now on, over any socket that it opens later. */

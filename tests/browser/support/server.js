@@ -6,18 +6,16 @@ import net from 'node:net';
 import path from 'node:path';
 import { createInterface } from 'node:readline';
 import { fileURLToPath } from 'node:url';
-
-/** A test's server stops before its pages close, and they then try to reconnect. */
-export const endedTests = new WeakSet();
-
-export const DEADLINE_MILLIS = 20_000;
+import { DEADLINE_MILLIS } from './waiting.js';
 
 const ROOT = fileURLToPath(new URL('../../..', import.meta.url));
 const BINARY = path.resolve(ROOT, process.env.CARGO_TARGET_DIR ?? 'target', 'debug/night-train');
 
-// A phase ends as soon as its players have voted or are ready, and never before, however slow the machine is.
 const OPTIONS = {
   '--port': 0,
+  // A test plays the same games in every run. It must pass with any seed, so SEED can name another.
+  '--seed': process.env.SEED ?? 1,
+  // A phase ends as soon as its players have voted or are ready, and never before, however slow the machine is.
   '--min-phase-seconds': 0.1,
   '--night-seconds': 300,
   '--day-seconds': 300,
@@ -51,10 +49,7 @@ export async function startServer(test, options = {}) {
   await once(child, 'spawn');
   const exited = once(child, 'exit');
   const stop = (signal) => child.kill(signal) && exited;
-  test.after(() => {
-    endedTests.add(test);
-    return stop();
-  });
+  test.after(() => stop());
 
   const banner = readLines(child.stdout);
   const portOf = async (name) => Number((await banner.next(RegExp(`^${name}.*:(\\d+)/?$`)))[1]);
@@ -98,7 +93,7 @@ export async function textClient(test, server, name, { votes = false } = {}) {
   const send = (line) => socket.write(`${line}\n`);
 
   // The server may be stopped first as a test ends. Any earlier loss shows as a missing line.
-  reader.on('error', () => socket.destroy());
+  for (const source of [socket, reader]) source.on('error', () => socket.destroy());
   reader.on('line', (line) => {
     if (line === 'SPING') send('PINGB');
     if (votes && /^CONSM\$Please wait/.test(line)) send('READY');
@@ -152,6 +147,8 @@ export async function startRelay(test, server) {
     restore() {
       isUp = true;
       losing = [];
+      // A browser opens spare connections in advance. Its next request must not get a silent one.
+      for (const { near, losing: lost } of links) if (lost.length > 0 && near.bytesRead === 0) near.destroy();
     },
     /** Ends a silence as a new Wi-Fi connection does: the browser sees its sockets close. */
     reconnect() {
