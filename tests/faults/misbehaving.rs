@@ -14,15 +14,9 @@ use crate::support::{Listening, PATIENCE, Process, Text, rooms, web};
 
 pub const NO_LIMITS: [&str; 4] = ["--rate-limit", "0", "--resume-seconds", "0"];
 
-/// With letters for digits: the log takes names that differ only in digits for one program.
-fn stalled_name(number: usize) -> String {
-    let digits = number.to_string();
-    format!("Stalled {}", String::from_iter(digits.bytes().map(|d| char::from(d - b'0' + b'a'))))
-}
-
 /// Logs in clients that never read again, and chats to everyone until they are all dropped.
 pub fn drown_stalled_readers(server: &Process, bystanders: &mut Bystanders, count: usize) {
-    let names: Vec<String> = (0..count).map(stalled_name).collect();
+    let names: Vec<String> = (0..count).map(|number| format!("Stalled{number}")).collect();
     let login = |(name, wire): (&String, _)| Rogue::login(server, wire, name);
     let _stalled: Vec<Rogue> = names.iter().zip(WIRES.into_iter().cycle()).map(login).collect();
 
@@ -46,7 +40,7 @@ fn a_client_that_never_reads_is_dropped_alone_and_the_log_says_why() {
     let mut bystanders = Bystanders::gather(&server);
     drown_stalled_readers(&server, &mut bystanders, WIRES.len());
     for number in 0..WIRES.len() {
-        let reason = format!("Disconnected {}: it does not read", stalled_name(number));
+        let reason = format!("Disconnected Stalled{number}: it does not read");
         server.stderr.pick(&reason, |line| line.contains(&reason));
     }
     bystanders.assert_unharmed(server);
