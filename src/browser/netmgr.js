@@ -171,7 +171,7 @@ export class NetMgr {
     this.#abandonSocket();
     const backoff = Math.min(FIRST_RETRY_MILLIS * 2 ** this.#retries, LONGEST_RETRY_MILLIS);
     this.#retries += 1;
-    // The jitter keeps a class that lost its Wi-Fi together from coming back all at once.
+    // The random part (jitter) keeps a class that lost its Wi-Fi together from coming back all at once.
     this.#retryTimer = setTimeout(() => this.#retry(), backoff * (0.5 + Math.random() / 2));
     this.#setStatus('reconnecting');
   }
@@ -209,9 +209,9 @@ export class NetMgr {
 }
 
 /**
- * Firefox delays each WebSocket after one that has failed, by up to a minute, which can cost the
- * seat. A plain request has no such delay, so it goes first. Only the server that sent this file
- * is known to answer one.
+ * Firefox delays each WebSocket after one that has failed, by up to a minute, and by then the
+ * seat may be lost. A plain request has no such delay, so it goes first. Only the server that sent
+ * this file is known to answer one.
  * @param {string} socketUrl
  */
 async function mayBeReachable(socketUrl) {
@@ -221,7 +221,7 @@ async function mayBeReachable(socketUrl) {
   return request.then((response) => response.ok, () => false);
 }
 
-// Tokens live in sessionStorage, which outlasts a reload but is not shared between tabs: each tab
+// Tokens live in sessionStorage, which survives a reload but is not shared between tabs: each tab
 // is a player of its own. A browser that blocks storage throws, and then only a reload forgets.
 
 /** @param {string} url */

@@ -1,6 +1,5 @@
 // The player's page. It chooses the view that the state and the address call for, and draws it.
-//
-//     server → NetMgr → state/ → draw() → the DOM → a click → send() → server
+// docs/browser.md has a map of the folders.
 
 // First, so that the wire panel shows each envelope before any answer to it.
 import { clearWire } from './frame/wire-panel.js';

@@ -62,7 +62,7 @@ test("the teacher's announcement stays until dismissed, through reloads, and a k
   assert.equal(await page.locator('#announcement').count(), 0);
 
   server.type('kick Anna');
-  await see(page, '#farewell', 'The teacher has taken you off');
+  await see(page, '#farewell', 'The teacher has removed you');
   await see(page, '#status', 'Not connected');
 });
 

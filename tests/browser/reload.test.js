@@ -6,6 +6,7 @@ import {
   button, connected, createLobby, inView, logIn, playToTheEnd, player, playerInGame, said, say, see, texts,
 } from './support/browser.js';
 import { startServer, textClient } from './support/server.js';
+import { eventually } from './support/waiting.js';
 
 async function newTab(page, url) {
   const tab = await page.context().newPage();
@@ -96,7 +97,20 @@ test('two open tabs are two players, and only the closed one is offered', async 
   await connected(pia);
 });
 
-test('if the offered seat has been given up, the player boards afresh and is told', async (t) => {
+test('a seat is offered for ten minutes, and then its token is deleted', async (t) => {
+  const server = await startServer(t);
+  const pia = await player(t, server.url, 'Pia');
+  const stored = (tab) => tab.evaluate(() => JSON.stringify({ ...localStorage }));
+  assert.match(await stored(pia), /[0-9a-f]{32}/);
+  await pia.close();
+
+  await pia.context().clock.setSystemTime(Date.now() + 11 * 60 * 1000);
+  const tab = await newTab(pia, server.url);
+  await eventually(async () => assert.equal(await stored(tab), '{}'));
+  assert.deepEqual(await texts(tab, '#held-seats button'), []);
+});
+
+test('if the offered seat has been given up, the player logs in again and is told', async (t) => {
   const server = await startServer(t, { '--resume-seconds': 0.2 });
   const ben = await textClient(t, server, 'Ben');
   const pia = await player(t, server.url, 'Pia');

@@ -1,6 +1,6 @@
 // How to join: the address, its QR code, and the command for a terminal.
 
-import { PAGE_URL } from '../net/connection.js';
+import { PAGE_URL, worksOnlyHere } from '../net/connection.js';
 import { find, setText } from '../shared/dom.js';
 
 const DEFAULT_TEXT_PORT = 1873;
@@ -11,11 +11,6 @@ const DEFAULT_TEXT_PORT = 1873;
  * @property {URL} url
  * @property {string} label as little of it as a student has to type
  */
-
-/** @param {URL} url */
-function worksOnlyHere({ hostname }) {
-  return /^((.+\.)?localhost|127(\.\d+){3}|0\.0\.0\.0|\[::1?\])$/.test(hostname);
-}
 
 /**
  * The board's own address comes first. It is right behind a proxy too, and it lets the teacher

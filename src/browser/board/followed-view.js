@@ -2,11 +2,11 @@
 
 import { drawLines } from '../chat/lines.js';
 import { watchedScene } from '../game/watched-scene.js';
-import { SEAT_COUNT } from '../net/protocol.js';
 import { stepScene, stepsOf, storyOf } from '../replay/steps.js';
 import { secondsUntil } from '../shared/deadline.js';
 import { find, isolated, setAction } from '../shared/dom.js';
 import { drawClock, drawScene } from '../shared/scene.js';
+import { waitingSeats } from '../shared/train.js';
 
 /** @import { Game, Lobby } from '../net/protocol.js' */
 /** @import { Scene } from '../shared/scene.js' */
@@ -39,10 +39,7 @@ export function drawFollowed(followed) {
  * @returns {Scene}
  */
 function waitingScene(lobby) {
-  const seats = Array.from({ length: SEAT_COUNT }, (_, seat) => {
-    const member = lobby?.players[seat];
-    return { passenger: member ? { name: member.name, npc: false, role: null } : null };
-  });
+  const seats = waitingSeats(lobby?.players ?? []);
   return { sky: 'night', title: 'Boarding', news: 'The game has not started yet.', hasNames: true, seats };
 }
 

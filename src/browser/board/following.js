@@ -1,7 +1,7 @@
 // What the board knows of the lobby that it follows. It has a socket only while it follows one.
 
 import { connect, emit, net, on, onStatus } from '../net/connection.js';
-import { deadlineIn } from '../shared/deadline.js';
+import { deadlineIn, isSamePhase } from '../shared/deadline.js';
 
 /** @import { Chat, Game, Lobby } from '../net/protocol.js' */
 
@@ -33,7 +33,7 @@ let endTimer = 0;
  * @param {Listener} newListener
  */
 export function follow(id, newListener) {
-  // A new socket, so that no late message from the last lobby is taken for this one's.
+  // A new socket, so that no late message from the last lobby is mistaken for this one's.
   stopFollowing();
   followed = { id, lobby: null, game: null, deadline: 0, lines: [], isOffline: false };
   listener = newListener;
@@ -71,15 +71,14 @@ on('lobby', (lobby) => update((known) => {
     known.lobby = lobby;
     return;
   }
-  // The teacher's page would take an idle socket for a student who cannot log in.
+  // The teacher's page would show an idle socket as a student who cannot log in.
   net.stopSocket();
   const end = () => listener?.onEnd(`Lobby ${known.id} has closed, or is locked.`);
   endTimer = setTimeout(end, known.game?.phase === 'over' ? LAST_REVEAL_MILLIS : 0);
 }));
 
 on('game', (game) => update((known) => {
-  const isSamePhase = game.id === known.game?.id && game.turn === known.game.turn;
-  known.deadline = deadlineIn(game.secondsLeft, isSamePhase ? known.deadline : undefined);
+  known.deadline = deadlineIn(game.secondsLeft, isSamePhase(game, known.game) ? known.deadline : undefined);
   known.game = game;
 }));
 

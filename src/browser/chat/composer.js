@@ -70,7 +70,7 @@ function sendMessage(session) {
   const text = message.value.trim();
   session.composerNote = '';
   if (!text) return;
-  // Checked here too, because a long enough paste would cost us the connection.
+  // Checked here too, because the server closes the connection if a message is far too long.
   if ([...text].length > MAX_CHAT_CHARACTERS) {
     session.composerNote = `A message can have at most ${MAX_CHAT_CHARACTERS} characters.`;
   } else if (isSilenced(session)) {

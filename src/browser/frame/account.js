@@ -1,4 +1,4 @@
-// The player's name in the masthead, and the dialog to change it or to leave the server.
+// The player's name in the page's header, and the dialog to change it or to leave the server.
 
 import { find, findInput, onSubmit, setText } from '../shared/dom.js';
 import { send } from '../state/requests.js';

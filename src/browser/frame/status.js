@@ -1,4 +1,4 @@
-// The lamp in the masthead that shows whether the page is connected, and the banner if it is not.
+// The lamp in the page's header that shows whether the page is connected, and the banner if it is not.
 
 import { find, setText } from '../shared/dom.js';
 

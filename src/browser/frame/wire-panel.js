@@ -24,7 +24,7 @@ export function clearWire() {
 const hideSecret = (field, value) => (field === 'token' || field === 'key' ? '(hidden)' : value);
 
 /**
- * A long envelope is shown in part at first, so that it does not bury the others.
+ * A long envelope is shown in part at first, so that it does not push the others out of view.
  * @param {string} json
  */
 function shortened(json) {

@@ -2,7 +2,7 @@
 
 import { find, isolated, setAction, setText } from '../shared/dom.js';
 import { drawScene } from '../shared/scene.js';
-import { turnName } from '../shared/story.js';
+import { FIRST_NIGHT, turnName } from '../shared/story.js';
 import { drawJournal, journalOf } from './journal.js';
 import { ROLE_CARDS, drawRoleCard } from './role-card.js';
 import { choose, isAlone, pendingAction, sayReady, vote } from './voting.js';
@@ -32,7 +32,7 @@ export function drawGame(session, game) {
     sky: game.phase === 'day' ? 'day' : 'night',
     kicker: `Seat ${game.seat} · ${ROLE_CARDS[game.role].title}`,
     title: turnName(game.turn),
-    news: entries.at(-1)?.text ?? 'The train pulls out, and the lamps go low.',
+    news: entries.at(-1)?.text ?? FIRST_NIGHT,
     prompt: marked?.prompt ?? (game.choices.length > 0 ? howToVote(game) : howToWait(game)),
     hasNames: true,
     hasClock: true,
@@ -64,15 +64,15 @@ function markedSeat(session, game) {
     return { seat, isPending: true, flag: 'sending…', prompt: `Sending your vote for ${name(seat)}…` };
   }
   if (game.vote === null) return null;
-  const until = isAlone(game) ? 'until the clock runs out' : 'until everyone has voted or is ready';
+  const until = isAlone(game) ? 'until the time is over' : 'until everyone has voted or is ready';
   const prompt = `You vote for ${name(game.vote)}. You can change it ${until}.`;
   return { seat: game.vote, isPending: false, flag: 'your vote', prompt };
 }
 
 /** @param {Game} game */
 function howToVote(game) {
-  if (game.phase === 'night') return 'Choose a human to turn. Everyone you walk past will hear you.';
-  const advice = isAlone(game) ? 'Read what the NPCs say' : 'Talk it over';
+  if (game.phase === 'night') return 'Choose a human to turn into a ghost. Everyone you walk past will hear you.';
+  const advice = isAlone(game) ? 'Read what the NPCs say' : 'Discuss it in the chat';
   return `Who is the original ghost? ${advice}, then choose a compartment.`;
 }
 
@@ -85,8 +85,8 @@ function howToWait(game) {
   if (game.role === 'kickedOff') return `You watch from beside the track.${next}`;
   if (game.phase === 'night') return `The ghosts are choosing. Lie still and listen.${next}`;
   return isAlone(game)
-    ? `The NPCs are voting. They talk in the chat, but do not read it.${next}`
-    : `The humans are voting. Join the talk, and pass for one of them.${next}`;
+    ? `The NPCs are voting. They talk in the chat, but they do not read it.${next}`
+    : `The humans are voting. Join the chat, and pretend to be human.${next}`;
 }
 
 /**

@@ -1,7 +1,7 @@
 // The journal: what this seat knows of each night and day that has ended.
 
 import { drawList, find, setText } from '../shared/dom.js';
-import { tellDay, tellTurning, turnName } from '../shared/story.js';
+import { SECRET_VICTIM, tellDay, tellTurning, turnName } from '../shared/story.js';
 
 /** @import { Game } from '../net/protocol.js' */
 
@@ -35,7 +35,7 @@ export function drawJournal(entries) {
  */
 function recallNight({ seat, seats, noise, days, victims }, index) {
   const victim = victims[index];
-  if (seat === null) return 'Somebody was turned in the night.';
+  if (seat === null) return SECRET_VICTIM;
   if (victim === seat) return 'You were turned into a ghost!';
   const wasOff = days.slice(0, index).some((day) => day.accused === seat && day.verdict === 'ghost');
   const heard = wasOff

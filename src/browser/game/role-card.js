@@ -12,11 +12,11 @@ export const ROLE_CARDS = {
   },
   ghost: {
     title: 'You are now a ghost',
-    goal: 'You win with the ghosts. Pass for human, and keep suspicion off the original ghost.',
+    goal: 'You win with the ghosts. Pretend to be human, and protect the original ghost.',
   },
   originalGhost: {
     title: 'You are the original ghost',
-    goal: 'Turn the humans one by one, and pass for one of them. If they accuse you, they win.',
+    goal: 'Turn the humans into ghosts, and pretend to be human. If they accuse you, they win.',
   },
   kickedOff: {
     title: 'You were kicked off',

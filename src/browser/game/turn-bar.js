@@ -25,7 +25,7 @@ export function drawTurnBar(session) {
   const isMyTurn = owesAction(session);
   const mustHurry = isMyTurn && game.choices.length > 0 && seconds <= HURRY_SECONDS;
 
-  // It looks the same for a vote and for Ready, so the next desk learns no role from it.
+  // It looks the same for a vote and for Ready, so a neighbour who sees it learns no role.
   bar.classList.toggle('mine', isMyTurn);
   setText(find('.phase', bar), turnName(game.turn));
   setText(find('.clock', bar), `${seconds} s`);

@@ -1,12 +1,13 @@
 // What the player does in a phase: vote, or, with no vote to cast, say that they are ready.
 
+import { isSamePhase } from '../shared/deadline.js';
 import { send } from '../state/requests.js';
 import { changeSession } from '../state/state.js';
 
 /** @import { Game } from '../net/protocol.js' */
 /** @import { Session } from '../state/state.js' */
 
-/** A lone player's vote ends the phase, so it waits this long for a slip to be corrected. */
+/** A lone player's vote ends the phase, so the page gives them this long to correct a wrong tap. */
 const CORRECTION_MILLIS = 3000;
 /** The last moments before the deadline are left for the vote to reach the server. */
 const DELIVERY_MILLIS = 2000;
@@ -59,8 +60,7 @@ export function phaseEnd({ deadline, earliestEnd }, game) {
 export function choose(game, seat) {
   changeSession((session) => {
     const sendAt = Math.min(Date.now() + CORRECTION_MILLIS, session.deadline - DELIVERY_MILLIS);
-    const isSamePhase = session.game?.id === game.id && session.game.turn === game.turn;
-    if (!isSamePhase || !isAlone(game) || game.vote !== null || sendAt <= Date.now()) {
+    if (!isSamePhase(game, session.game) || !isAlone(game) || game.vote !== null || sendAt <= Date.now()) {
       vote(game, seat);
       return;
     }

@@ -64,7 +64,7 @@ function fillRow(shown, { lobby, isClosed, hasJustMoved }) {
  */
 export function obstacleToJoining({ locked, state, players }) {
   if (locked) return 'Locked';
-  if (state === 'playing') return 'Under way';
+  if (state === 'playing') return 'Playing';
   return players.length === SEAT_COUNT ? 'Full' : '';
 }
 

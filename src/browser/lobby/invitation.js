@@ -1,14 +1,12 @@
-// Links that lead into a lobby: the ones that we offer to copy, and the one that we came by.
+// Links that lead into a lobby: the ones that we offer to copy, and the one that opened this page.
 
-import { PAGE_URL, on } from '../net/connection.js';
+import { PAGE_URL, on, worksOnlyHere } from '../net/connection.js';
 import { find, findInput, setText } from '../shared/dom.js';
 import { send } from '../state/requests.js';
 import { changeSession, state } from '../state/state.js';
 
 /** @import { Lobby } from '../net/protocol.js' */
 /** @import { Session } from '../state/state.js' */
-
-const LOOPBACK_HOST = /^(localhost|127\.[\d.]+|\[::1\])$/;
 
 /**
  * @param {Session} session
@@ -44,7 +42,7 @@ function followInvitation({ run, lobby }) {
 // By then we know which lobby we are in already.
 on('messages', () => changeSession(followInvitation));
 
-find('#loopback-hint').hidden = !LOOPBACK_HOST.test(location.hostname);
+find('#loopback-hint').hidden = !worksOnlyHere(PAGE_URL);
 
 for (const field of document.querySelectorAll('#invitation .field')) {
   const button = find('button', field);

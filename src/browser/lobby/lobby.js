@@ -1,10 +1,10 @@
 // Our own lobby: who is in it, and the buttons that start a game or leave.
 
 import { obstacleToJoining } from '../lobbies/lobby-list.js';
-import { SEAT_COUNT } from '../net/protocol.js';
 import { colourOf } from '../shared/colours.js';
 import { drawList, find, isolated, setText } from '../shared/dom.js';
 import { drawScene } from '../shared/scene.js';
+import { waitingSeats } from '../shared/train.js';
 import { send } from '../state/requests.js';
 import { isWatching } from '../state/state.js';
 import { drawAdminPanel } from './admin-panel.js';
@@ -25,11 +25,9 @@ export function drawLobby(session, { id, name, admin, players }) {
     title: name,
     prompt:
       admin === session.name
-        ? 'Start when everyone is aboard. Seats are given at random, and NPCs take the empty ones.'
+        ? 'Start when everyone is here. Seats are given at random, and NPCs take the empty ones.'
         : waiting,
-    seats: Array.from({ length: SEAT_COUNT }, (_, index) => ({
-      passenger: players[index] ? { name: players[index].name, npc: false, role: null } : null,
-    })),
+    seats: waitingSeats(players),
   });
 }
 

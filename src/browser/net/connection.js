@@ -10,6 +10,14 @@ export const net = NetMgr.getInstance();
 export const PAGE_URL = new URL('.', location.href);
 
 /**
+ * Whether this address is useless on another computer, as localhost is.
+ * @param {URL} url
+ */
+export function worksOnlyHere({ hostname }) {
+  return /^((.+\.)?localhost|127(\.\d+){3}|0\.0\.0\.0|\[::1?\])$/.test(hostname);
+}
+
+/**
  * Connects to the server that served this page.
  * @param {{resume?: boolean}} [options] a page without a player does not resume
  */

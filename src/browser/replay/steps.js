@@ -58,14 +58,14 @@ export function stepScene(step, passengers, mySeat) {
  */
 export function stepsOf({ passengers, nights, days, winner }) {
   const original = passengers.findIndex(({ role }) => role === 'originalGhost');
-  const culprit = isolated(passengers[original]?.name ?? 'Nobody');
+  const ghostName = isolated(passengers[original]?.name ?? 'Nobody');
   /** @type {Role[]} */
   let roles = passengers.map((_, seat) => (seat === original ? 'originalGhost' : 'human'));
   /** @type {Step[]} */
   const steps = [{
     sky: 'night',
     title: 'Departure',
-    text: `${culprit} boarded as the original ghost.`,
+    text: `${ghostName} boarded as the original ghost.`,
     roles,
     flags: {},
   }];
@@ -96,7 +96,7 @@ export function stepsOf({ passengers, nights, days, winner }) {
   });
 
   const sky = winner === 'humans' ? 'day' : 'night';
-  const text = `${culprit} was the original ghost.`;
+  const text = `${ghostName} was the original ghost.`;
   return [...steps, { sky, title: outcome(winner), text, roles, flags: {} }];
 }
 

@@ -32,7 +32,7 @@ function whyNoReplay(running) {
   const id = wantedGame();
   if (id === '') return state.results ? '' : 'Asking the server…';
   if (state.opened?.id !== id) return 'Asking the server for that game…';
-  if (running.some(({ game }) => String(game) === id)) return `Game ${id} is still under way.`;
+  if (running.some(({ game }) => String(game) === id)) return `Game ${id} is still running.`;
   return /^\d{1,15}$/.test(id) ? `This server has no game ${id}.` : 'That link names no game.';
 }
 
@@ -43,7 +43,7 @@ function whyNoReplay(running) {
 function fillRunning(row, { game, lobby, turn }) {
   setText(find('.number', row), game);
   setText(find('.name', row), lobby.name);
-  setText(find('.details', row), `Under way · ${turnName(turn)}`);
+  setText(find('.details', row), `Running · ${turnName(turn)}`);
 }
 
 /**

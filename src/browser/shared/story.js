@@ -12,6 +12,9 @@ export const ROLE_NAMES = {
   kickedOff: 'kicked off',
 };
 
+export const FIRST_NIGHT = 'The train leaves the station, and night falls.';
+export const SECRET_VICTIM = 'Somebody was turned into a ghost in the night.';
+
 const listFormat = new Intl.ListFormat('en-GB');
 
 /** @param {number} turn */
@@ -47,5 +50,5 @@ export function tellDay({ accused, verdict }, passengers) {
   const name = isolated(passengers[accused].name);
   if (verdict === 'human') return `${name} was accused, but was human.`;
   if (verdict === 'ghost') return `${name} was kicked off: a ghost, but not the original.`;
-  return `${name} was unmasked as the original ghost.`;
+  return `${name} was accused, and was the original ghost.`;
 }

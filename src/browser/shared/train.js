@@ -4,7 +4,7 @@ import { SEAT_COUNT } from '../net/protocol.js';
 import { find, fromTemplate, setAction, setAttribute, setText } from './dom.js';
 import { ROLE_NAMES } from './story.js';
 
-/** @import { Passenger } from '../net/protocol.js' */
+/** @import { Member, Passenger } from '../net/protocol.js' */
 
 /**
  * One seat, as the train shows it.
@@ -24,6 +24,17 @@ import { ROLE_NAMES } from './story.js';
 export const POSTER_PASSENGERS = Array.from({ length: SEAT_COUNT }, (_, seat) => ({
   passenger: { name: '', npc: false, role: seat === 4 ? 'ghost' : null },
 }));
+
+/**
+ * The train before a game: a lobby's members, and then empty seats.
+ * @param {Member[]} members
+ * @returns {Compartment[]}
+ */
+export function waitingSeats(members) {
+  return Array.from({ length: SEAT_COUNT }, (_, seat) => ({
+    passenger: members[seat] ? { name: members[seat].name, npc: false, role: null } : null,
+  }));
+}
 
 const train = find('#train');
 const carriages = train.querySelectorAll('.carriage');

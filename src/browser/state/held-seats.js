@@ -1,9 +1,9 @@
-// The way back for a player who has closed the tab. The server holds the seat for a while, and the
-// token that resumes it is kept where every tab of this browser can read it.
+// Lets a player who has closed the tab continue in a new one. The server holds the seat for a while,
+// and the token that resumes it is stored where every tab of this browser can read it.
 
 import { PAGE_URL } from '../net/connection.js';
+import { loadAll, store } from '../shared/storage.js';
 import { redraw, state } from './state.js';
-import { load, store } from './storage.js';
 
 /** @typedef {{name: string, token: string, seenAt: number}} StoredSeat */
 
@@ -17,21 +17,19 @@ const otherTabs = new BroadcastChannel(`seats ${PAGE_URL.pathname}`);
 const tokensInUse = new Set();
 
 /** @returns {StoredSeat[]} */
-function storedSeats() {
-  /** @type {StoredSeat[]} */
-  const seats = load('localStorage', 'seats') ?? [];
-  return seats.filter(({ seenAt }) => Date.now() - seenAt < OFFER_MILLIS);
-}
+const storedSeats = () => loadAll('localStorage', 'seat ');
 
-/** @param {{name: string, token: string}} seat */
+/**
+ * Each seat is stored by itself. Two tabs that rewrote one list could undo each other's changes.
+ * @param {{name: string, token: string}} seat
+ */
 export function rememberSeat({ name, token }) {
-  const others = storedSeats().filter((seat) => seat.token !== token);
-  store('localStorage', 'seats', [...others, { name, token, seenAt: Date.now() }]);
+  store('localStorage', `seat ${token}`, { name, token, seenAt: Date.now() });
 }
 
 /** @param {string} token */
 export function forgetSeat(token) {
-  store('localStorage', 'seats', storedSeats().filter((seat) => seat.token !== token));
+  store('localStorage', `seat ${token}`, null);
   state.heldSeats = state.heldSeats.filter((seat) => seat.token !== token);
 }
 
@@ -43,7 +41,12 @@ export function findHeldSeats() {
 }
 
 function offerUnusedSeats() {
-  state.heldSeats = state.session ? [] : storedSeats().filter(({ token }) => !tokensInUse.has(token));
+  for (const { token, seenAt } of storedSeats()) {
+    if (Date.now() - seenAt > OFFER_MILLIS) forgetSeat(token);
+  }
+  const unused = storedSeats().filter(({ token }) => !tokensInUse.has(token));
+  // The latest first: of two seats with one name, it is the one that the server may still hold.
+  state.heldSeats = state.session ? [] : unused.sort((a, b) => b.seenAt - a.seenAt);
   redraw();
 }
 

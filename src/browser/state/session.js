@@ -2,10 +2,10 @@
 
 import { connect, emit, net, on, onStatus } from '../net/connection.js';
 import { NetEvent } from '../netmgr.js';
+import { load, store } from '../shared/storage.js';
 import { findHeldSeats, forgetSeat, rememberSeat } from './held-seats.js';
 import { isLine, sendPendingAgain } from './requests.js';
 import { changeSession, newSession, onRedraw, redraw, state } from './state.js';
-import { load, store } from './storage.js';
 
 /** @import { Session } from './state.js' */
 
@@ -14,8 +14,8 @@ const PLACE_LOST =
 
 /** @type {Record<string, string>} */
 const GOODBYES = {
-  replaced: 'Your journey goes on in another tab. You can board here as somebody else.',
-  kicked: 'The teacher has taken you off the server.',
+  replaced: 'You are now playing in another tab. You can board here as somebody else.',
+  kicked: 'The teacher has removed you from the server.',
   shutdown: 'The server was stopped.',
 };
 
@@ -43,7 +43,7 @@ export function quit() {
   emit('quit', null);
   net.stopSocket();
   endSession('');
-  state.farewell = { text: 'You have left the station. Come back any night.', name: '', unsent: [] };
+  state.farewell = { text: 'You have left the server. Come back any night.', name: '', unsent: [] };
 }
 
 function sendWaitingLogin() {
@@ -75,6 +75,7 @@ function endSession(text, seatGoesOn = false) {
   redraw();
 }
 
+// Storing what is there already costs nothing: the browser leaves it as it is.
 onRedraw(function saveForReload() {
   if (state.session) store('sessionStorage', 'session', partToSave(state.session));
 });

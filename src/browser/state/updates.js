@@ -1,7 +1,7 @@
 // What the server's messages about lobbies, games and chat do to the session.
 
 import { on } from '../net/connection.js';
-import { deadlineIn } from '../shared/deadline.js';
+import { deadlineIn, isSamePhase } from '../shared/deadline.js';
 import { withIsolated } from '../shared/dom.js';
 import { changeSession } from './state.js';
 
@@ -30,9 +30,9 @@ update('lobbyClosed', (session, { id }) => session.lobbies.delete(id));
 
 update('lobby', (session, lobby) => {
   if (lobby?.id !== session.lobby?.id) {
-    // The server's notice replaces this, unless we were cut off when it was sent.
+    // The server's notice replaces this, unless we were offline when it was sent.
     const leavingNote = session.lobby ? `You are no longer in lobby ${session.lobby.id}.` : '';
-    const lines = session.lines.filter(outlastsLobby);
+    const lines = session.lines.filter(staysAfterLeaving);
     Object.assign(session, { game: null, reveal: null, choice: null, leavingNote, lines });
   }
   session.lobby = lobby;
@@ -40,10 +40,10 @@ update('lobby', (session, lobby) => {
 });
 
 update('game', (session, game) => {
-  const isSamePhase = game.id === session.game?.id && game.turn === session.game.turn;
-  session.deadline = deadlineIn(game.secondsLeft, isSamePhase ? session.deadline : undefined);
-  session.earliestEnd = deadlineIn(game.minSecondsLeft, isSamePhase ? session.earliestEnd : undefined);
-  if (!isSamePhase) session.choice = null;
+  const isNewPhase = !isSamePhase(game, session.game);
+  session.deadline = deadlineIn(game.secondsLeft, isNewPhase ? undefined : session.deadline);
+  session.earliestEnd = deadlineIn(game.minSecondsLeft, isNewPhase ? undefined : session.earliestEnd);
+  if (isNewPhase) session.choice = null;
   session.game = game.phase === 'over' ? null : game;
   if (game.phase === 'over') session.reveal = game;
 });
@@ -71,7 +71,7 @@ update('notice', (session, notice) => {
 function concernsUs({ lobby }, { topic, about }) {
   // The other notices of a game repeat what the scene shows.
   if (topic === 'game') return about !== null;
-  // A whole class's logins and new lobbies would bury one lobby's talk.
+  // A whole class's logins and new lobbies would make a lobby's own chat hard to find.
   if (topic === 'server' && lobby && about) return about.lobby === lobby.id;
   return true;
 }
@@ -98,7 +98,7 @@ function learnRecipient(session, { player, to, toPlayer }) {
 }
 
 /** @param {Line} line */
-function outlastsLobby(line) {
+function staysAfterLeaving(line) {
   return 'topic' in line ? line.topic === 'teacher' : !(line.scope === 'lobby' && line.lobby);
 }
 

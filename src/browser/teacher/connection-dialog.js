@@ -1,5 +1,5 @@
 // One connection: all that is known of it, its messages as they go by, and what the teacher can do.
-// The dialog holds on to the connection's number, so a rename cannot turn a command on somebody else.
+// Commands name the connection's number, so after a rename they still reach the same client.
 
 import { drawList, element, find, setAction, setText } from '../shared/dom.js';
 import { isAtEnd, scrollToEnd } from '../shared/scrolling.js';

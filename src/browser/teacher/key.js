@@ -1,14 +1,10 @@
 // The teacher's key. It arrives in the link, and leaves the address bar at once, because the
 // screen may be on a projector. This tab remembers it, so that a reload works.
 
-const STORED_AS = 'teacher key';
+import { load, store } from '../shared/storage.js';
 
-let key = '';
-try {
-  key = sessionStorage.getItem(STORED_AS) ?? '';
-} catch {
-  // The browser blocks storage, so a reload asks for the key again.
-}
+/** @type {string} */
+let key = load('sessionStorage', 'teacher key') ?? '';
 
 /** Empty if there is none. */
 export const teacherKey = () => key;
@@ -16,11 +12,7 @@ export const teacherKey = () => key;
 /** @param {string} newKey empty to forget it */
 export function keepKey(newKey) {
   key = newKey;
-  try {
-    sessionStorage.setItem(STORED_AS, key);
-  } catch {
-    // It is still in memory.
-  }
+  store('sessionStorage', 'teacher key', key);
 }
 
 /**

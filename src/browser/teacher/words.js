@@ -22,7 +22,7 @@ export function isStuck({ problem, state }) {
 }
 
 /**
- * Fit to stand in a sentence. No player's name has brackets, so nobody can imitate the others.
+ * A name for use in a sentence. No player's name has brackets, so nobody can imitate the others.
  * @param {Connection} connection
  */
 export function nameOf({ name, number, watching }) {

@@ -19,13 +19,27 @@ export function load(area, name) {
 
 /**
  * @param {Area} area
+ * @param {string} prefix
+ * @returns {any[]} every value whose name starts with `prefix`
+ */
+export function loadAll(area, prefix) {
+  try {
+    const entries = Object.entries(window[area]).filter(([key]) => key.startsWith(keyOf(prefix)));
+    return entries.map(([, json]) => JSON.parse(json));
+  } catch {
+    return [];
+  }
+}
+
+/**
+ * @param {Area} area
  * @param {string} name
- * @param {unknown} value
+ * @param {unknown} value null removes it
  */
 export function store(area, name, value) {
   try {
-    // Storing what is there already costs nothing: the browser leaves it as it is.
-    window[area].setItem(keyOf(name), JSON.stringify(value));
+    if (value === null) window[area].removeItem(keyOf(name));
+    else window[area].setItem(keyOf(name), JSON.stringify(value));
   } catch {
     // The page works without it, until a reload.
   }
@@ -35,4 +49,4 @@ export function store(area, name, value) {
  * Two servers can share an origin, under two paths of a reverse proxy.
  * @param {string} name
  */
-const keyOf = (name) => `${name} ${PAGE_URL.pathname}`;
+const keyOf = (name) => `${PAGE_URL.pathname} ${name}`;
