@@ -134,6 +134,8 @@ fn verdicts(workload: Workload, columns: &[Column]) -> Vec<Option<String>> {
             growth(Memory, "memory a client"),
             growth(ServerCpu, "CPU a delivery"),
             growth(ServerCpuForFew, "CPU a delivery in 50 lobbies"),
+            // Games that stand still would make the other figures look better than they are.
+            largest.median(Votes).map(|votes| verdict(votes, "votes a second", AtLeast(1.0))),
         ],
     }
 }

@@ -92,8 +92,9 @@ impl Server {
             Server::Ours | Server::At(_) => {
                 command.args([SERVE, "--port", &port, "--web-port", "0", "--rooms-port", "0"]);
                 command.args(["--rate-limit", "0", "--no-history", "--max-clients", "1000000"]);
-                // Quicker than usual, so that games end and start again during `scale`.
-                command.args(["--min-phase-seconds", "2"]);
+                // Quicker than usual, so that games end and start again during `scale`. Our clients
+                // never send READY, so each phase lasts its longest time.
+                command.args(["--night-seconds", "2", "--day-seconds", "2"]);
                 return Ok(command);
             }
         };
