@@ -2,12 +2,12 @@
 
 mod causes;
 mod faults;
-#[cfg(unix)]
 mod marking;
 mod proxy;
 mod reports;
 mod run;
 mod stages;
+mod submissions;
 #[path = "../support/mod.rs"]
 mod support;
 

@@ -1,55 +1,22 @@
-//! `check --run` and `mark`. The programs are shell lines, and the test binary as a faulty server.
+//! `check --run` and `mark`, on the programs of `submissions.rs`.
 
-use std::io::{BufRead, BufReader, Write};
-use std::net::TcpListener;
-use std::path::Path;
-use std::{env, fs, process, thread};
+use std::fs;
 
 use crate::run::{Run, check, with_short_timeout};
+use crate::submissions::command;
 use crate::support::binary;
-
-/// A command line for [`sample_server`]. It does `fault` when a line is "Hi".
-fn sample(fault: &str) -> String {
-    let tests = env::current_exe().unwrap();
-    format!("FAULT={fault} '{}' --ignored --nocapture sample_server", tests.display())
-}
-
-#[test]
-#[ignore = "the other tests run this as a program"]
-fn sample_server() {
-    let (Ok(port), Ok(fault)) = (env::var("PORT"), env::var("FAULT")) else { return };
-    for mut client in TcpListener::bind(format!("127.0.0.1:{port}")).unwrap().incoming().flatten() {
-        for line in BufReader::new(client.try_clone().unwrap()).split(b'\n').flatten() {
-            match (line.trim_ascii_end(), fault.as_str()) {
-                (b"CPING", _) => _ = client.write_all(b"PINGB\n"),
-                (b"QUITR", _) => {
-                    _ = client.write_all(b"QUITC\n");
-                    break;
-                }
-                (b"Hi", "crash") => {
-                    eprintln!("index out of range");
-                    process::exit(3);
-                }
-                (b"Hi", "hang") => loop {
-                    thread::park();
-                },
-                _ => {}
-            }
-        }
-    }
-}
 
 #[test]
 fn a_crash_fails_its_case_and_the_server_is_started_again() {
-    let run = check(format!("--run={}", sample("crash")), &["--stage", "2"]);
+    let run = check(format!("--run={}", command("crashing_server")), &["--stage", "2"]);
     run.shows(1, &["crashed", "exited with status 3", "index out of range", "7 of 8 cases passed"]);
     assert_eq!(run.cases("FAIL"), ["short_line"]);
 }
 
 #[test]
 fn a_hang_fails_its_case_and_the_server_is_started_again() {
-    let command = format!("--run={}", sample("hang"));
-    let run = |timeout: &str| check(&command, &["--stage", "2", "--timeout", timeout]);
+    let server = format!("--run={}", command("hanging_server"));
+    let run = |timeout: &str| check(&server, &["--stage", "2", "--timeout", timeout]);
     let run = with_short_timeout(run, |run| !run.text.contains("7 of 8"));
     run.shows(1, &["The server hangs", "7 of 8 cases passed"]);
     assert_eq!(run.cases("FAIL"), ["short_line"]);
@@ -57,11 +24,15 @@ fn a_hang_fails_its_case_and_the_server_is_started_again() {
 
 #[test]
 fn a_server_that_does_not_start_is_not_checked() {
-    check("--run=echo no main >&2; exit 4", &[]).shows(2, &["status 4", "    no main"]);
+    // This line means the same to `sh` and to `cmd`.
+    check("--run=echo no main>&2 && exit 4", &[]).shows(2, &["status 4", "    no main"]);
 }
 
 #[test]
+#[cfg(unix)] // Under Wine there is no Cargo that could build the example.
 fn the_mini_server_reaches_stage_6() {
+    use std::{path::Path, process};
+
     // Cargo builds the examples for a whole `cargo test`, but not for one test target.
     let mut build = process::Command::new(env!("CARGO"));
     let example =
@@ -77,22 +48,14 @@ fn the_mini_server_reaches_stage_6() {
 fn a_class_gets_a_row_and_three_reports_for_each_submission() {
     let folder = tempfile::tempdir().unwrap();
     let (class, out) = (folder.path(), folder.path().join("out"));
-    for (name, build, start) in [
-        ("Zoë Győző", "", sample("none")),
-        ("=crash", "", sample("crash")),
-        ("no build", "echo '<b>error</b>'; exit 1", sample("none")),
-        ("no start", "", "exit 0".into()),
-        (".git", "", String::new()),
-    ] {
+    for name in ["Zoë Győző", "=crash", "no build", "no start", ".git", "out"] {
         fs::create_dir(class.join(name)).unwrap();
-        fs::write(class.join(name).join("build"), build).unwrap();
-        fs::write(class.join(name).join("start"), start).unwrap();
     }
-    fs::create_dir(&out).unwrap();
-    let options = ["--build", "sh build", "--run", "sh start", "--stage", "2", "--points", "2,8"];
-    let mut command = binary();
-    command.arg("mark").arg(class).args(options).args(["--timeout", "20", "--out"]).arg(&out);
-    Run::of(&mut command).shows(0, &["4/4", "marks.csv"]);
+    let (build, start) = (command("build_by_folder"), command("server_by_folder"));
+    let options = ["--build", &build, "--run", &start, "--stage", "2", "--points", "2,8"];
+    let mut mark = binary();
+    mark.arg("mark").arg(class).args(options).args(["--timeout", "20", "--out"]).arg(&out);
+    Run::of(&mut mark).shows(0, &["4/4", "marks.csv"]);
 
     let sheet = fs::read_to_string(out.join("marks.csv")).unwrap();
     let rows: Vec<&str> = sheet.lines().collect();
@@ -100,11 +63,12 @@ fn a_class_gets_a_row_and_three_reports_for_each_submission() {
         "\u{FEFF}submission,stage,points,ping,stream,first failure",
         "'=crash,1,9,2,7,short_line: The server crashed",
         "Zoë Győző,2,10,2,8,",
-        "no build,0,0,0,0,The build failed",
-        "no start,0,0,0,0,`sh start` exited with status 0",
+        "no build,0,0,0,0,\"The build failed",
+        "no start,0,0,0,0,",
     ];
     assert_eq!(rows.len(), starts.len(), "{sheet}");
     assert!(rows.iter().zip(starts).all(|(row, start)| row.starts_with(start)), "{sheet}");
+    assert!(rows[4].contains("::server_by_folder` exited with status 0"), "{sheet}");
 
     let report = |name, file| fs::read_to_string(out.join(name).join(file)).unwrap();
     assert!(report("Zoë Győző", "junit.xml").contains("failures=\"0\" errors=\"0\""));
@@ -116,9 +80,10 @@ fn a_class_gets_a_row_and_three_reports_for_each_submission() {
 #[test]
 fn bad_input_to_mark_is_one_clear_line() {
     let folder = tempfile::tempdir().unwrap();
+    let server = command("server_by_folder");
     for (name, command, words) in [
-        (".", "true", ". has no folders."),
-        ("missing", "true", "Cannot read missing: "),
+        (".", &*server, ". has no folders."),
+        ("missing", &*server, "Cannot read missing: "),
         (".", "pyhton3 server.py", "Cannot run `pyhton3`: there is no such program."),
     ] {
         let words_of_mark = ["mark", name, "--run", command, "--out", "out"];
@@ -135,7 +100,8 @@ fn a_report_that_cannot_be_written_costs_nobody_a_mark() {
         fs::create_dir_all(folder.path().join(name)).unwrap();
     }
     let words = ["mark", "class", "--run", "./missing", "--jobs", "1", "--out", "out"];
-    Run::of(binary().args(words).current_dir(folder.path())).shows(2, &["Cannot create out/marks"]);
+    let refusal = format!("Cannot create out{}marks", std::path::MAIN_SEPARATOR);
+    Run::of(binary().args(words).current_dir(folder.path())).shows(2, &[&refusal]);
     let sheet = fs::read_to_string(folder.path().join("out/marks.csv")).unwrap();
     assert!(sheet.contains("\nmarks.csv,0,0,") && sheet.contains("\nzita,0,0,"), "{sheet}");
 }
